@@ -1,8 +1,33 @@
+<!-- The Confluent Hub layout: one folder, named as the archive is, with the manifest at its top. -->
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>hub</id>
   <formats>
     <format>zip</format>
   </formats>
+  <files>
+    <file>
+      <source>${project.basedir}/../manifest.json</source>
+      <filtered>true</filtered>
+    </file>
+    <file>
+      <source>${project.basedir}/../README.md</source>
+      <outputDirectory>doc</outputDirectory>
+    </file>
+    <file>
+      <source>${project.basedir}/../LICENSE</source>
+      <outputDirectory>doc</outputDirectory>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>${project.basedir}/../config</directory>
+      <outputDirectory>etc</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../docs</directory>
+      <outputDirectory>doc/docs</outputDirectory>
+    </fileSet>
+  </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
