@@ -1,0 +1,27 @@
+package io.rowtap;
+
+import org.jspecify.annotations.Nullable;
+
+/** A failure whose message is written for the user: it names the place, the cause and the remedy. */
+public class RowtapException extends RuntimeException {
+    public RowtapException(String message) {
+        super(message);
+    }
+
+    public RowtapException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+
+    /** What a library's exception has to say, which may be no more than its name. */
+    public static String describe(Throwable failure) {
+        String message = failure.getMessage();
+        return message == null || message.isBlank() ? failure.getClass().getSimpleName() : message;
+    }
+
+    /** The start of a value, on one line, for use in a message. */
+    public static String excerpt(String text) {
+        int limit = 400;
+        String start = text.length() > limit ? text.substring(0, limit) + "..." : text;
+        return start.strip().replaceAll("\\s+", " ");
+    }
+}

@@ -1,0 +1,58 @@
+package io.rowtap.text;
+
+import io.rowtap.RowtapException;
+import java.time.DateTimeException;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A function that an expression pipes its value through. */
+public record Formatter(String name, int minArguments, int maxArguments, Input input, Function<Call, Text> function) {
+    /** What a formatter makes of the value before it. */
+    enum Input {
+        REQUIRED,
+        OPTIONAL
+    }
+
+    /** One use of a formatter. */
+    public record Call(String subject, @Nullable Text value, List<Text> arguments, Scope scope) {
+        String text() {
+            return value == null ? "" : value.toString();
+        }
+
+        String argument(int index) {
+            return arguments.get(index).toString();
+        }
+
+        String argument(int index, String fallback) {
+            return index < arguments.size() && !argument(index).isEmpty() ? argument(index) : fallback;
+        }
+
+        /** A result is trusted no more than anything that went into it. */
+        Text result(String text, boolean encoded) {
+            Interpolation.checkLength(text.length());
+            Text inputs = arguments.stream().reduce(value == null ? Text.EMPTY : value, Text::append);
+            return new Text(List.of(new Text.Part(text, inputs.origin(), encoded || inputs.encoded())));
+        }
+    }
+
+    boolean needsValue() {
+        return input == Input.REQUIRED;
+    }
+
+    Text apply(Call call) {
+        try {
+            return function.apply(call);
+        } catch (IllegalArgumentException | ArithmeticException | DateTimeException | IndexOutOfBoundsException e) {
+            throw new RowtapException(
+                    "the formatter " + name + " failed on " + call.subject() + ": " + RowtapException.describe(e), e);
+        }
+    }
+
+    void checkArity(int count) {
+        if (count < minArguments || count > maxArguments) {
+            String range = minArguments == maxArguments ? "" + minArguments : minArguments + " to " + maxArguments;
+            throw new RowtapException("the formatter " + name + " takes " + range + " arguments, not " + count);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package io.rowtap.text;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.math.BigDecimal;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads numbers as people and spreadsheets write them: {@code $1,234.50}, {@code 1.234,50}, {@code 12%}. */
+public final class Numbers {
+    /** What a file puts before the decimals. It settles {@code 1,234} and {@code 1.234}; other numbers show it. */
+    public enum Decimals {
+        POINT,
+        COMMA,
+        /** Probably a comma, but nothing in the file rules out a point. */
+        UNSURE
+    }
+
+    private static final int MAX_LENGTH = 1000;
+    private static final int MAX_SCALE = 2000;
+    private static final Pattern PLAIN = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,4})?");
+    private static final Pattern DRESSED = Pattern.compile(
+            "(?<open>\\()?(?<sign>[-+\\u2212])?(?:\\p{Sc}\\h?)?(?<late>-)?(?<digits>\\d(?:[\\d.,'\\u2019\\h]*\\d)?)"
+                    + "(?<exponent>[eE][-+]?\\d{1,4})?\\h?(?:(?<percent>%)|\\p{Sc})?(?<close>\\))?");
+    private static final Pattern WITH_POINT =
+            Pattern.compile("(\\d+|[1-9]\\d{0,2}([,'\\u2019\\h]\\d{3})+|[1-9]\\d?(,\\d\\d)+,\\d{3})(\\.\\d+)?");
+    private static final Pattern WITH_COMMA = Pattern.compile("(\\d+|[1-9]\\d{0,2}([.'\\u2019\\h]\\d{3})+)(,\\d+)?");
+
+    private Numbers() {}
+
+    /** Whether the text is just digits, perhaps after a minus and with one point among them. */
+    public static boolean isPlain(String text, int maxLength, boolean allowPoint) {
+        int length = text.length();
+        int first = text.startsWith("-") ? 1 : 0;
+        boolean pointLeft = allowPoint;
+        for (int i = first; i < length && length <= maxLength; i++) {
+            char c = text.charAt(i);
+            if (c == '.' && pointLeft && i > first && i < length - 1) {
+                pointLeft = false;
+            } else if (c < '0' || c > '9') {
+                return false;
+            }
+        }
+        return length > first && length <= maxLength;
+    }
+
+    /** Null if the text is no number, or could be either of two. */
+    public static @Nullable BigDecimal parse(String text, Decimals decimals) {
+        if (text.length() > MAX_LENGTH) {
+            return null;
+        }
+        String trimmed = text.strip();
+        boolean plain = PLAIN.matcher(trimmed).matches() && (decimals == Decimals.POINT || trimmed.indexOf('.') < 0);
+        BigDecimal value = plain ? new BigDecimal(trimmed) : dressed(trimmed, decimals);
+        return value == null || Math.abs(value.scale()) > MAX_SCALE ? null : value;
+    }
+
+    /** Whether the text is a number only once the decimal separator is known. */
+    public static boolean ambiguous(String text, Decimals decimals) {
+        return parse(text, decimals) == null && parse(text, Decimals.POINT) != null;
+    }
+
+    /** The separator that this number proves, if it proves one. */
+    public static Optional<Decimals> evidence(String text) {
+        Matcher parts = DRESSED.matcher(text.strip());
+        if (text.length() > MAX_LENGTH || !parts.matches()) {
+            return Optional.empty();
+        }
+        boolean point = WITH_POINT.matcher(parts.group("digits")).matches();
+        boolean comma = WITH_COMMA.matcher(parts.group("digits")).matches();
+        return point == comma ? Optional.empty() : Optional.of(point ? Decimals.POINT : Decimals.COMMA);
+    }
+
+    private static @Nullable BigDecimal dressed(String text, Decimals decimals) {
+        Matcher parts = DRESSED.matcher(text);
+        if (!parts.matches() || (parts.group("open") == null) != (parts.group("close") == null)) {
+            return null;
+        }
+        String digits = parts.group("digits");
+        boolean point = WITH_POINT.matcher(digits).matches();
+        // Where decimals follow a point, 1,5 is more likely a list than a number.
+        boolean comma = decimals != Decimals.POINT && WITH_COMMA.matcher(digits).matches();
+        if ((!point && !comma) || (point && comma && decimals == Decimals.UNSURE && digits.contains("."))) {
+            return null;
+        }
+        String bare = comma ? digits.replaceAll("[^\\d,]", "").replace(',', '.') : digits.replaceAll("[^\\d.]", "");
+        BigDecimal value = new BigDecimal(bare + requireNonNullElse(parts.group("exponent"), ""));
+        String sign = parts.group("sign");
+        boolean negative =
+                parts.group("open") != null || parts.group("late") != null || (sign != null && !sign.equals("+"));
+        value = negative ? value.negate() : value;
+        return parts.group("percent") == null ? value : value.movePointLeft(2);
+    }
+}

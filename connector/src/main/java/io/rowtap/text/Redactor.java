@@ -1,0 +1,125 @@
+package io.rowtap.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.net.URLEncoder;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Knows the secrets of one connector and takes them out of any text that leaves it. Each secret has a label, so that a
+ * stored next-page link can refer to it and be made whole again.
+ */
+public final class Redactor {
+    private static final String MASK = "***";
+    private static final String PARAMETER = "|parameter";
+    private static final int SHORTEST = 4;
+    private static final Pattern SECRET_NAME = Pattern.compile(
+            "(?i)key|token|secret|passw|pwd|auth|signature|credential|session|cookie|^(sig|code|pw|pass|appid)$");
+    private static final Pattern SECRET_WORD = Pattern.compile("[\\w+~.-]{8,}=*");
+    private static final Pattern REFERENCE = Pattern.compile("\\{secret:([^}]*)}");
+
+    private final Map<String, String> byLabel = new ConcurrentHashMap<>();
+
+    /** Whether a header, parameter or member of this name usually holds a secret. */
+    public static boolean secretName(String name) {
+        return SECRET_NAME.matcher(name).find();
+    }
+
+    /** Adds a secret in each form that it takes on the wire. A later one with the same label replaces it. */
+    public void add(String label, String secret) {
+        String value = secret.strip();
+        if (value.length() < SHORTEST) {
+            return;
+        }
+        byLabel.put(label, value);
+        byLabel.put(label + "|url", Escaping.percent(value));
+        byLabel.put(label + "|form", URLEncoder.encode(value, UTF_8));
+        byLabel.put(label + "|json", Escaping.json(value));
+        byLabel.put(label + "|base64", Base64.getEncoder().withoutPadding().encodeToString(value.getBytes(UTF_8)));
+    }
+
+    /**
+     * Adds the words of a text that look like keys. Connect hands over a setting with its ConfigProvider references
+     * already filled in, so which part of a URI or body is the secret cannot be known.
+     */
+    public void addSuspects(String label, String text) {
+        Matcher words = SECRET_WORD.matcher(text);
+        for (int count = 0; words.find(); ) {
+            if (looksRandom(words.group())) {
+                add(label + "#" + count++, words.group().replace("=", ""));
+            }
+        }
+    }
+
+    private static boolean looksRandom(String word) {
+        boolean mixed = word.chars().anyMatch(Character::isDigit)
+                && word.chars().filter(Character::isLetter).count() > 2;
+        return mixed && !word.matches("(?i).*\\.(json|xml|csv|tsv|txt|xlsx?|gz|zip|php|aspx?)");
+    }
+
+    /** Adds a query parameter that is probably public. Its value is hidden only where it follows its name. */
+    public void addParameter(String label, String name, String value) {
+        if (value.length() >= SHORTEST) {
+            byLabel.put(label + PARAMETER, name + "=" + value);
+        }
+    }
+
+    public String redact(String text) {
+        return replace(
+                text, (label, found) -> label.endsWith(PARAMETER) ? found.replaceFirst("=.*", "=" + MASK) : MASK);
+    }
+
+    /** For the person who wrote the config, who wants to see the parameters that are sent. */
+    public String redactSecrets(String text) {
+        return replace(text, label -> !label.endsWith(PARAMETER), (label, found) -> MASK);
+    }
+
+    /** The text with references in place of its secrets. */
+    public String seal(String text) {
+        return replace(text, (label, found) -> "{secret:" + label + "}");
+    }
+
+    /** Undoes {@link #seal}; empty if a secret is no longer known. */
+    public Optional<String> unseal(String text) {
+        Matcher references = REFERENCE.matcher(text);
+        if (references.results().anyMatch(reference -> !byLabel.containsKey(reference.group(1)))) {
+            return Optional.empty();
+        }
+        return Optional.of(references.replaceAll(
+                reference -> Matcher.quoteReplacement(requireNonNull(byLabel.get(reference.group(1))))));
+    }
+
+    private String replace(String text, BinaryOperator<String> replacement) {
+        return replace(text, label -> true, replacement);
+    }
+
+    private String replace(String text, Predicate<String> labelled, BinaryOperator<String> replacement) {
+        List<Map.Entry<String, String>> present = byLabel.entrySet().stream()
+                .filter(secret -> labelled.test(secret.getKey()) && text.contains(secret.getValue()))
+                .sorted(Comparator.comparing((Map.Entry<String, String> secret) ->
+                                -secret.getValue().length())
+                        .thenComparing(Map.Entry::getKey))
+                .toList();
+        if (present.isEmpty()) {
+            return text;
+        }
+        Map<String, String> labels = new LinkedHashMap<>();
+        present.forEach(secret -> labels.putIfAbsent(secret.getValue(), secret.getKey()));
+        return Pattern.compile(labels.keySet().stream().map(Pattern::quote).collect(joining("|")))
+                .matcher(text)
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        replacement.apply(requireNonNull(labels.get(found.group())), found.group())));
+    }
+}

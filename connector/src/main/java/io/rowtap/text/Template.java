@@ -1,0 +1,95 @@
+package io.rowtap.text;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A URI, parameter, header or body with {@code {{placeholders}}}. */
+public record Template(List<Piece> pieces) {
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{\\s*([\\p{L}_](?:[^{}']|'[^']*')*+)}}");
+
+    /** Either fixed text or a placeholder. */
+    public record Piece(Text.@Nullable Part fixed, @Nullable Expression placeholder) {}
+
+    public static Template parse(Text text) {
+        List<Piece> pieces = new ArrayList<>();
+        for (Text.Part part : text.parts()) {
+            if (part.origin() != Text.Origin.AUTHOR) {
+                pieces.add(new Piece(part, null));
+                continue;
+            }
+            Matcher found = PLACEHOLDER.matcher(part.text());
+            int from = 0;
+            while (found.find()) {
+                pieces.add(authored(part.text().substring(from, found.start())));
+                pieces.add(new Piece(null, new ExpressionParser(found.group(1)).bareExpression()));
+                from = found.end();
+            }
+            pieces.add(authored(part.text().substring(from)));
+        }
+        return new Template(List.copyOf(pieces));
+    }
+
+    private static Piece authored(String text) {
+        return new Piece(new Text.Part(text, Text.Origin.AUTHOR, false), null);
+    }
+
+    /** Fills in the placeholders. The parts of the result still say where they came from. */
+    public Text render(Scope scope, Escaping escaping) {
+        StringBuilder before = new StringBuilder();
+        List<Text.Part> parts = new ArrayList<>();
+        for (Piece piece : pieces) {
+            Text.Part part;
+            if (piece.placeholder != null) {
+                Text value = piece.placeholder.evaluate(scope);
+                String text = escaping.placeholder(before, value.toString(), value.encoded());
+                part = new Text.Part(text, value.origin(), true);
+            } else {
+                part = requireNonNull(piece.fixed);
+                if (part.origin() != Text.Origin.AUTHOR && !part.encoded()) {
+                    part = new Text.Part(escaping.scripted(before, part.text()), part.origin(), true);
+                }
+            }
+            before.append(part.text());
+            parts.add(part);
+        }
+        return new Text(parts);
+    }
+
+    public String plain(Scope scope) {
+        return render(scope, Escaping.NONE).toString();
+    }
+
+    /** The text without its placeholders. */
+    public String fixedText() {
+        return pieces.stream()
+                .map(piece -> piece.fixed == null ? "" : piece.fixed.text())
+                .collect(joining());
+    }
+
+    public Stream<String> names() {
+        return names(expression -> true);
+    }
+
+    /** The names that have no default. */
+    public Stream<String> requiredNames() {
+        return names(expression -> !expression.optional());
+    }
+
+    private Stream<String> names(Predicate<Expression> wanted) {
+        return pieces.stream()
+                .flatMap(piece -> Stream.ofNullable(piece.placeholder))
+                .flatMap(Expression::expressions)
+                .filter(wanted)
+                .flatMap(expression -> expression.subject().constant().stream())
+                .map(String::strip)
+                .filter(name -> !name.isEmpty());
+    }
+}
