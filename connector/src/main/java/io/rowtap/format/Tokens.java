@@ -1,0 +1,56 @@
+package io.rowtap.format;
+
+import io.rowtap.RowtapException;
+import java.io.Closeable;
+import java.io.IOException;
+
+/**
+ * A response as a walk over nested, named values, which is all that the row shaper knows of any format. After {@link
+ * #next}, an object or array is either entered, by calling {@code next} until it gives false, or passed with {@link
+ * #skip} or {@link #capture}.
+ */
+public interface Tokens extends Value, Closeable {
+    int MAX_DEPTH = 200;
+    int MAX_ROW_CHARS = 16 << 20;
+
+    /** Moves to the next value of the innermost open container, or to the next document; false at their end. */
+    boolean next() throws IOException;
+
+    /** The name of the current value in its object. An XML attribute's starts with {@code @}. */
+    String name() throws IOException;
+
+    void skip() throws IOException;
+
+    /** Passes the current value and keeps it. */
+    Fragment capture() throws IOException;
+
+    /** The place in the source, such as {@code line 3, column 14}. */
+    String where();
+
+    /**
+     * A value that was passed.
+     *
+     * @param source its text in its own format
+     */
+    record Fragment(Cell cell, String source, Opener opener) {
+        /** Walks the value again, starting on it. */
+        public Tokens open() throws IOException {
+            return opener.open();
+        }
+    }
+
+    @FunctionalInterface
+    interface Opener {
+        Tokens open() throws IOException;
+    }
+
+    static RowtapException tooDeep(String where) {
+        return new RowtapException("values are nested more than " + MAX_DEPTH + " deep at " + where
+                + ", which is the limit. Ask the source for a flatter form");
+    }
+
+    static RowtapException tooLarge(String where) {
+        return new RowtapException("one row is larger than 16 MB at " + where
+                + ", which is the limit. Point repeat.element at smaller rows, or leave the large column out");
+    }
+}

@@ -1,0 +1,332 @@
+package io.rowtap.format;
+
+import static java.util.Objects.requireNonNull;
+import static javax.xml.stream.XMLStreamConstants.CDATA;
+import static javax.xml.stream.XMLStreamConstants.CHARACTERS;
+import static javax.xml.stream.XMLStreamConstants.END_DOCUMENT;
+import static javax.xml.stream.XMLStreamConstants.END_ELEMENT;
+import static javax.xml.stream.XMLStreamConstants.SPACE;
+import static javax.xml.stream.XMLStreamConstants.START_ELEMENT;
+
+import com.ctc.wstx.exc.WstxLazyException;
+import io.rowtap.RowtapException;
+import java.io.CharConversionException;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
+import java.util.ArrayList;
+import java.util.List;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+
+/**
+ * Presents XML as objects. The document is an object with the root element as its one member, and an element's members
+ * are its attributes and then its children. An element is looked into only when its kind is asked for, so that skipping
+ * one builds no text.
+ */
+final class XmlTokens implements Tokens {
+    /** The name under which text that stands between child elements is a member. */
+    static final String MIXED_TEXT = "#text";
+
+    private enum At {
+        BEFORE_DOCUMENT,
+        DOCUMENT,
+        /** On a start tag, not yet looked into. */
+        TAG,
+        /** On an element that was read up to its first child or its end. */
+        ELEMENT,
+        ATTRIBUTE,
+        /** On text between elements, or on nothing. */
+        BETWEEN,
+        AFTER_DOCUMENT
+    }
+
+    private final XMLStreamReader reader;
+    /** The current element's attributes: name, value, name, value... */
+    private final List<String> attributes = new ArrayList<>();
+
+    private At at = At.BEFORE_DOCUMENT;
+    private int nextAttribute;
+    /** Whether the reader stands on a tag that has not been handed out. */
+    private boolean tagAhead;
+
+    private int depth;
+    private Kind kind = Kind.OBJECT;
+    private String name = "";
+    private String text = "";
+    private String leadingText = "";
+
+    XmlTokens(XMLStreamReader reader) {
+        this.reader = reader;
+    }
+
+    @Override
+    public boolean next() throws IOException {
+        if (at == At.BEFORE_DOCUMENT || at == At.AFTER_DOCUMENT) {
+            boolean first = at == At.BEFORE_DOCUMENT;
+            at = first ? At.DOCUMENT : at;
+            return first;
+        }
+        if (at == At.TAG) {
+            lookInside();
+        }
+        if (nextAttribute < attributes.size() && nextAttribute()) {
+            return true;
+        }
+        String between = tagAhead ? leadingText : readText(true);
+        leadingText = "";
+        if (!between.isEmpty()) {
+            tagAhead = true;
+            return give(At.BETWEEN, MIXED_TEXT, between);
+        }
+        tagAhead = false;
+        int event = reader.getEventType();
+        at = event == START_ELEMENT ? At.TAG : event == END_DOCUMENT ? At.AFTER_DOCUMENT : At.BETWEEN;
+        name = at == At.TAG ? reader.getLocalName() : "";
+        return at == At.TAG;
+    }
+
+    private boolean nextAttribute() {
+        while (nextAttribute < attributes.size()) {
+            String attribute = attributes.get(nextAttribute++);
+            String value = attributes.get(nextAttribute++);
+            if (!isMarkup(attribute)) {
+                return give(At.ATTRIBUTE, "@" + local(attribute), value);
+            }
+        }
+        return false;
+    }
+
+    private static boolean isMarkup(String attribute) {
+        return attribute.startsWith("xmlns") || attribute.endsWith(":nil") || attribute.endsWith(":schemaLocation");
+    }
+
+    private boolean give(At place, String memberName, String memberText) {
+        at = place;
+        name = memberName;
+        text = memberText;
+        kind = Kind.TEXT;
+        return true;
+    }
+
+    @Override
+    public String name() {
+        return local(name);
+    }
+
+    private static String local(String qualified) {
+        int colon = qualified.indexOf(':');
+        return colon < 0 ? qualified : qualified.substring(colon + 1);
+    }
+
+    @Override
+    public Kind kind() throws IOException {
+        if (at == At.TAG) {
+            lookInside();
+        }
+        return kind;
+    }
+
+    private void lookInside() throws IOException {
+        boolean attributed = false;
+        boolean nil = false;
+        attributes.clear();
+        nextAttribute = 0;
+        for (int i = 0, count = reader.getAttributeCount(); i < count; i++) {
+            String attribute = reader.getAttributeLocalName(i);
+            String value = reader.getAttributeValue(i);
+            attributes.add(attribute);
+            attributes.add(value);
+            attributed |= !isMarkup(attribute);
+            nil |= attribute.endsWith(":nil") && (value.equals("true") || value.equals("1"));
+        }
+        text = readText(false);
+        at = At.ELEMENT;
+        if (reader.getEventType() == START_ELEMENT) {
+            kind = Kind.OBJECT;
+            leadingText = text.isBlank() ? "" : text;
+        } else {
+            kind = nil ? Kind.NULL : attributed ? Kind.ATTRIBUTED_TEXT : Kind.TEXT;
+        }
+        tagAhead = kind == Kind.OBJECT || kind == Kind.ATTRIBUTED_TEXT;
+        nextAttribute = tagAhead ? 0 : attributes.size();
+    }
+
+    /** Reads up to the next tag. */
+    private String readText(boolean dropBlank) throws IOException {
+        String first = "";
+        StringBuilder joined = null;
+        try {
+            for (int event = advance(); !isTag(event); event = advance()) {
+                if (!isText(event) || (dropBlank && first.isEmpty() && reader.isWhiteSpace())) {
+                    continue;
+                }
+                if (first.isEmpty()) {
+                    first = reader.getText();
+                } else {
+                    joined = (joined == null ? new StringBuilder(first) : joined).append(reader.getText());
+                    checkSize(joined);
+                }
+            }
+        } catch (WstxLazyException e) {
+            throw malformed((XMLStreamException) requireNonNull(e.getCause()), where());
+        }
+        return joined == null ? first : joined.toString();
+    }
+
+    private static boolean isTag(int event) {
+        return event == START_ELEMENT || event == END_ELEMENT || event == END_DOCUMENT;
+    }
+
+    private static boolean isText(int event) {
+        return event == CHARACTERS || event == CDATA || event == SPACE;
+    }
+
+    private int advance() throws IOException {
+        try {
+            int event = reader.next();
+            if (event == START_ELEMENT && ++depth > MAX_DEPTH) {
+                throw Tokens.tooDeep(where());
+            }
+            depth -= event == END_ELEMENT ? 1 : 0;
+            return event;
+        } catch (XMLStreamException e) {
+            throw malformed(e, where());
+        }
+    }
+
+    @Override
+    public String text() throws IOException {
+        kind();
+        return text;
+    }
+
+    @Override
+    public void skip() throws IOException {
+        if (at == At.DOCUMENT) {
+            while (next()) {
+                skip();
+            }
+        } else if (at == At.TAG || at == At.ELEMENT) {
+            for (int outside = depthOutside(); depth > outside; ) {
+                advance();
+            }
+            leaveElement();
+        }
+    }
+
+    /** The depth that the reader has once the current element is closed. */
+    private int depthOutside() {
+        return at == At.TAG ? depth - 1 : kind == Kind.OBJECT ? depth - 2 : depth;
+    }
+
+    private void leaveElement() {
+        at = At.BETWEEN;
+        tagAhead = false;
+        leadingText = "";
+        nextAttribute = attributes.size();
+    }
+
+    @Override
+    public Fragment capture() throws IOException {
+        boolean document = at == At.DOCUMENT;
+        if (document) {
+            next();
+        }
+        Kind captured = kind();
+        String xml = at == At.ELEMENT ? copyElement() : "<text>" + escape(text) + "</text>";
+        if (document) {
+            next();
+        }
+        Cell cell = document || captured == Kind.OBJECT ? new Cell(Kind.OBJECT, xml) : new Cell(captured, text);
+        return new Fragment(cell, xml, () -> {
+            try {
+                Tokens again = new XmlTokens(XmlFormat.FACTORY.createXMLStreamReader(new StringReader(xml)));
+                again.next();
+                if (!document) {
+                    again.next();
+                }
+                return again;
+            } catch (XMLStreamException e) {
+                throw malformed(e, where());
+            }
+        });
+    }
+
+    private String copyElement() throws IOException {
+        StringBuilder xml = new StringBuilder("<").append(name);
+        for (int i = 0; i < attributes.size(); i += 2) {
+            appendAttribute(xml, attributes.get(i), attributes.get(i + 1));
+        }
+        xml.append('>').append(escape(text));
+        int outside = depthOutside();
+        while (true) {
+            if (reader.getEventType() == START_ELEMENT) {
+                xml.append('<').append(reader.getLocalName());
+                for (int i = 0; i < reader.getAttributeCount(); i++) {
+                    appendAttribute(xml, reader.getAttributeLocalName(i), reader.getAttributeValue(i));
+                }
+                xml.append('>');
+            } else {
+                xml.append("</").append(reader.getLocalName()).append('>');
+            }
+            if (depth <= outside) {
+                leaveElement();
+                return xml.toString();
+            }
+            checkSize(xml.append(escape(readText(false))));
+        }
+    }
+
+    private static void appendAttribute(StringBuilder xml, String attribute, String value) {
+        String escaped =
+                escape(value).replace("\"", "&quot;").replace("\n", "&#10;").replace("\t", "&#9;");
+        xml.append(' ').append(attribute).append("=\"").append(escaped).append('"');
+    }
+
+    private static String escape(String value) {
+        return value.replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;")
+                .replace("\r", "&#13;");
+    }
+
+    private void checkSize(StringBuilder value) {
+        if (value.length() > MAX_ROW_CHARS) {
+            throw Tokens.tooLarge(where());
+        }
+    }
+
+    /** Rethrows a failure of the stream itself, which says nothing about the XML. */
+    static RowtapException malformed(XMLStreamException e, String where) throws IOException {
+        Throwable cause = e.getCause();
+        boolean encoding = cause instanceof CharConversionException || cause instanceof CharacterCodingException;
+        if (cause instanceof IOException failure && !encoding) {
+            throw failure;
+        }
+        String message = RowtapException.describe(e).lines().findFirst().orElse("");
+        if (message.contains("external entit")
+                || message.contains("entity expansion")
+                || message.contains("entity count")) {
+            return new RowtapException("it uses an external or runaway XML entity at " + where
+                    + ". Rowtap never loads one: ask the source for plain XML");
+        }
+        return new MalformedException("it is not valid XML at " + where + ": " + message
+                + (encoding ? ". Set charset to the encoding that it has" : ""));
+    }
+
+    @Override
+    public String where() {
+        var location = reader.getLocation();
+        return "line " + location.getLineNumber() + ", column " + location.getColumnNumber();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try {
+            reader.close();
+        } catch (XMLStreamException e) {
+            throw new IOException(e);
+        }
+    }
+}

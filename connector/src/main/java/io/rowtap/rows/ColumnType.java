@@ -1,0 +1,75 @@
+package io.rowtap.rows;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.rowtap.RowtapException;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A column's type. Only decimals have a precision and a scale. */
+public record ColumnType(Base base, int precision, int scale) {
+    public static final int DEFAULT_PRECISION = 38;
+    public static final int DEFAULT_SCALE = 18;
+    public static final ColumnType STRING = of(Base.STRING);
+
+    private static final Pattern SIZED = Pattern.compile("(?:decimal|numeric)\\( *(\\d{1,4}) *(?:, *(\\d{1,4}) *)?\\)");
+
+    /** In a row these are a String, Long, Double, BigDecimal, Boolean, LocalDate, LocalTime and Instant. */
+    public enum Base {
+        STRING,
+        LONG,
+        DOUBLE,
+        DECIMAL,
+        BOOLEAN,
+        DATE,
+        TIME,
+        DATETIME;
+
+        public boolean isNumeric() {
+            return this == LONG || this == DOUBLE || this == DECIMAL;
+        }
+    }
+
+    public static ColumnType of(Base base) {
+        return base == Base.DECIMAL ? decimal(DEFAULT_PRECISION, DEFAULT_SCALE) : new ColumnType(base, 0, 0);
+    }
+
+    public static ColumnType decimal(int precision, int scale) {
+        if (precision < 1 || scale < 0 || scale > precision || precision > 1000) {
+            throw new RowtapException("a decimal needs a precision from 1 to 1000 and a scale no larger, not "
+                    + precision + " and " + scale);
+        }
+        return new ColumnType(Base.DECIMAL, precision, scale);
+    }
+
+    public static Optional<ColumnType> named(String written) {
+        String name = written.strip().toLowerCase(Locale.ROOT).replaceFirst("^xsd?:", "");
+        Matcher sized = SIZED.matcher(name);
+        if (sized.matches()) {
+            return Optional.of(decimal(
+                    Integer.parseInt(sized.group(1)), Integer.parseInt(requireNonNullElse(sized.group(2), "0"))));
+        }
+        Base base = switch (name) {
+            case "string", "text" -> Base.STRING;
+            case "int", "integer", "long", "short", "bigint", "int64" -> Base.LONG;
+            case "double", "float", "float64" -> Base.DOUBLE;
+            case "decimal", "numeric" -> Base.DECIMAL;
+            case "boolean", "bool" -> Base.BOOLEAN;
+            case "date" -> Base.DATE;
+            case "time" -> Base.TIME;
+            case "datetime", "timestamp" -> Base.DATETIME;
+            default -> null;
+        };
+        return Optional.ofNullable(base).map(ColumnType::of);
+    }
+
+    /** The name that {@link #named} reads. */
+    @Override
+    public String toString() {
+        return base == Base.DECIMAL
+                ? "decimal(" + precision + "," + scale + ")"
+                : base.name().toLowerCase(Locale.ROOT);
+    }
+}

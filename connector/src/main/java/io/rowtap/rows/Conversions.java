@@ -1,0 +1,213 @@
+package io.rowtap.rows;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import io.rowtap.format.Cell;
+import io.rowtap.format.Kind;
+import io.rowtap.format.Value;
+import io.rowtap.settings.Settings;
+import io.rowtap.text.Dates;
+import io.rowtap.text.Numbers;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives values their column's type. Nothing is rounded, cut or nulled to fit.
+ *
+ * @param zone for times that name none
+ */
+public record Conversions(ZoneId zone, Dates.Order dateOrder) {
+    /** From here on an epoch number is milliseconds: as seconds it would be past the year 5000. */
+    private static final BigDecimal FIRST_MILLIS = BigDecimal.TEN.pow(11);
+
+    private static final BigDecimal LAST_SECOND = BigDecimal.valueOf(253_402_300_800L);
+    private static final Pattern COMPACT_DATE =
+            Pattern.compile("([12]\\d{3})([01]\\d)([0-3]\\d)(?:(\\d\\d)(\\d\\d)(\\d\\d))?");
+
+    public static Conversions of(Settings settings) {
+        return new Conversions(settings.get(RowSettings.TIME_ZONE), settings.get(RowSettings.DATE_ORDER));
+    }
+
+    public @Nullable Object convert(ColumnType type, Value value) throws Misfit, IOException {
+        Kind kind = value.kind();
+        ColumnType.Base base = type.base();
+        if (kind == Kind.NULL) {
+            return null;
+        } else if (base == ColumnType.Base.STRING) {
+            return value.text();
+        } else if (base == ColumnType.Base.LONG && value.isLong()) {
+            return value.asLong();
+        } else if (base == ColumnType.Base.DOUBLE && value.isShortNumber()) {
+            double number = value.asDouble();
+            if (Double.isFinite(number) && Math.abs(number) >= Double.MIN_NORMAL) {
+                return number;
+            }
+        }
+        if (kind.isContainer()) {
+            throw new Misfit("it is an object or a list");
+        }
+        String text = value.text().strip();
+        return text.isEmpty() ? null : fromText(type, text, kind, value.decimals());
+    }
+
+    /** For a value that is in memory. */
+    public @Nullable Object convert(ColumnType type, Cell cell) throws Misfit {
+        try {
+            return convert(type, (Value) cell);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Object fromText(ColumnType type, String text, Kind kind, Numbers.Decimals decimals) throws Misfit {
+        return switch (type.base()) {
+            case STRING -> text;
+            case LONG -> Numbers.isPlain(text, 18, false) ? Long.valueOf(text) : whole(number(text, decimals));
+            case DOUBLE -> floating(text, decimals);
+            case DECIMAL -> decimal(number(text, decimals), type);
+            case BOOLEAN -> bool(text);
+            case DATE -> date(moment(text, kind));
+            case TIME -> time(text);
+            case DATETIME -> Dates.instant(moment(text, kind), zone);
+        };
+    }
+
+    private static BigDecimal number(String text, Numbers.Decimals decimals) throws Misfit {
+        BigDecimal number = Numbers.parse(text, decimals);
+        if (number == null) {
+            throw new Misfit(
+                    Numbers.ambiguous(text, decimals)
+                            ? "its point may separate decimals or thousands, and decimal.separator is not set"
+                            : "it is not a number");
+        }
+        return number;
+    }
+
+    public static Long whole(BigDecimal number) throws Misfit {
+        try {
+            return number.longValueExact();
+        } catch (ArithmeticException e) {
+            throw new Misfit(number.stripTrailingZeros().scale() > 0 ? "it has a fraction" : "it is beyond 64 bits");
+        }
+    }
+
+    private static Double floating(String text, Numbers.Decimals decimals) throws Misfit {
+        if (decimals == Numbers.Decimals.POINT && Numbers.isPlain(text, 25, true)) {
+            double number = com.fasterxml.jackson.core.io.NumberInput.parseDouble(text, true);
+            if (text.length() <= 15 || NumberOutput.toString(number, true).equals(text)) {
+                return number;
+            }
+        }
+        return floating(number(text, decimals));
+    }
+
+    /** A double holds a number if it gives back the digits that were written. */
+    public static Double floating(BigDecimal exact) throws Misfit {
+        double number = exact.doubleValue();
+        boolean holds = Double.isFinite(number)
+                && (new BigDecimal(NumberOutput.toString(number, true)).compareTo(exact) == 0
+                        || new BigDecimal(number)
+                                        .round(new MathContext(
+                                                exact.stripTrailingZeros().precision()))
+                                        .compareTo(exact)
+                                == 0);
+        if (!holds) {
+            throw new Misfit("a double would lose digits of it, which a decimal would keep");
+        }
+        return number;
+    }
+
+    public static BigDecimal decimal(BigDecimal number, ColumnType type) throws Misfit {
+        if (number.scale() > type.scale() && number.stripTrailingZeros().scale() > type.scale()) {
+            throw new Misfit("it has more than " + type.scale() + " decimals");
+        }
+        BigDecimal scaled = number.setScale(type.scale(), RoundingMode.UNNECESSARY);
+        if (scaled.precision() > type.precision()) {
+            throw new Misfit("it has more than " + (type.precision() - type.scale()) + " digits before the point");
+        }
+        return scaled;
+    }
+
+    private static Boolean bool(String text) throws Misfit {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "1", "yes", "y", "t" -> true;
+            case "false", "0", "no", "n", "f" -> false;
+            default -> throw new Misfit("it is neither true nor false");
+        };
+    }
+
+    private static LocalTime time(String text) throws Misfit {
+        LocalTime time = Dates.time(text);
+        if (time == null) {
+            throw new Misfit("it is not a time of day");
+        }
+        return time;
+    }
+
+    private static LocalDate date(Temporal moment) throws Misfit {
+        if (!(moment instanceof LocalDate) && !LocalTime.from(moment).equals(LocalTime.MIDNIGHT)) {
+            throw new Misfit("it has a time of day");
+        }
+        return LocalDate.from(moment);
+    }
+
+    private Temporal moment(String text, Kind kind) throws Misfit {
+        Temporal moment = kind == Kind.NUMBER ? null : Dates.parse(text, dateOrder);
+        if (moment != null) {
+            return moment;
+        }
+        Matcher compact = COMPACT_DATE.matcher(text);
+        if (kind != Kind.NUMBER && compact.matches()) {
+            moment =
+                    Dates.parse(compact.replaceFirst(text.length() == 8 ? "$1-$2-$3" : "$1-$2-$3T$4:$5:$6"), dateOrder);
+        } else if (kind == Kind.NUMBER
+                || (Numbers.isPlain(text, 30, true) && (text.length() > 8 || text.equals("0")))) {
+            // Shorter text, such as 2024, is more likely a year than a moment in January 1970.
+            moment = epoch(number(text, Numbers.Decimals.POINT)).atOffset(ZoneOffset.UTC);
+        }
+        if (moment == null) {
+            throw new Misfit(
+                    Dates.ambiguous(text)
+                            ? "either its day or its month may come first, and date.order is not set"
+                            : "it is not a date in a spelling that Rowtap knows");
+        }
+        return moment;
+    }
+
+    private static Instant epoch(BigDecimal number) throws Misfit {
+        return epochSeconds(number.abs().compareTo(FIRST_MILLIS) < 0 ? number : number.movePointLeft(3));
+    }
+
+    public static Instant epochSeconds(BigDecimal seconds) throws Misfit {
+        if (seconds.abs().compareTo(LAST_SECOND) > 0) {
+            throw new Misfit("as an epoch time it is beyond the year 9999");
+        }
+        return Dates.ofEpochSeconds(seconds);
+    }
+
+    /** A typed value as text again, in a form that converts back to it. */
+    public static Cell cell(@Nullable Object value) {
+        if (value == null) {
+            return new Cell(Kind.NULL, "null");
+        } else if (value instanceof BigDecimal number) {
+            return new Cell(Kind.NUMBER, number.stripTrailingZeros().toPlainString());
+        } else if (value instanceof Double number) {
+            return new Cell(Kind.NUMBER, NumberOutput.toString(number, true));
+        }
+        return new Cell(
+                value instanceof Long ? Kind.NUMBER : value instanceof Boolean ? Kind.BOOLEAN : Kind.STRING,
+                value.toString());
+    }
+}

@@ -1,0 +1,19 @@
+package io.rowtap.rows;
+
+import io.rowtap.text.Spelling;
+import java.util.stream.Stream;
+
+/** What becomes of several row paths. */
+public enum DataModel {
+    /** One row path; arrays inside a row are text. */
+    DOCUMENT,
+    /** One table, in which nested rows are joined to their parents. */
+    FLATTENED_DOCUMENTS;
+
+    static DataModel named(String name) {
+        return Stream.of(values())
+                .filter(model -> Spelling.loose(model.name()).equals(Spelling.loose(name)))
+                .findFirst()
+                .orElseThrow();
+    }
+}

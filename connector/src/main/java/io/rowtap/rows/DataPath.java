@@ -1,0 +1,143 @@
+package io.rowtap.rows;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtap.RowtapException;
+import io.rowtap.format.Format;
+import io.rowtap.format.Tokens;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A path into a response, written as {@code /a/b}, {@code a/b[0]} or plain JSONPath.
+ *
+ * @param text as the user wrote it
+ */
+public record DataPath(String text, boolean absolute, List<Step> steps) {
+    private static final Pattern JSON_STEP = Pattern.compile(
+            "\\.?\\[(?:'(?<single>[^']*)'|\"(?<double>[^\"]*)\"|(?<index>\\d{1,9})|\\*)]|\\.(?<name>[^.\\[]*)");
+    private static final Pattern INDEXES = Pattern.compile("\\[(\\d{1,9}|\\*)]");
+
+    public sealed interface Step {}
+
+    public record Name(String name) implements Step {}
+
+    public record Index(int index) implements Step {}
+
+    public enum Special implements Step {
+        ANY,
+        PARENT
+    }
+
+    public static DataPath parse(String written) {
+        String text = written.strip();
+        boolean jsonPath = text.equals("$") || text.startsWith("$.") || text.startsWith("$[");
+        List<Step> steps = jsonPath ? jsonSteps(text) : slashSteps(text);
+        if (steps.size() > Tokens.MAX_DEPTH) {
+            throw new RowtapException("a path may have " + Tokens.MAX_DEPTH + " steps at most");
+        }
+        return new DataPath(text, jsonPath || text.startsWith("/"), steps);
+    }
+
+    /** An absolute path through members with just these names. */
+    public static DataPath of(List<String> names) {
+        boolean plain = names.stream().allMatch(name -> name.matches("[^/\\[\\];*\\s]+") && !name.matches("\\.\\.?"));
+        // A member that is really called json is quoted, or it would be taken for the root.
+        String text = plain && names.indexOf("json") != 0
+                ? "/" + String.join("/", names)
+                : names.stream()
+                        .map(name -> name.contains("'") ? "[\"" + name + "\"]" : "['" + name + "']")
+                        .collect(joining("", "$", ""));
+        return new DataPath(text, true, names.stream().<Step>map(Name::new).toList());
+    }
+
+    /** One member of the row, whatever characters its name has. */
+    public static DataPath member(String name) {
+        return new DataPath(name, false, List.of(new Name(name)));
+    }
+
+    private static List<Step> jsonSteps(String text) {
+        List<Step> steps = new ArrayList<>();
+        Matcher step = JSON_STEP.matcher(text);
+        for (int at = 1; at < text.length(); at = step.end()) {
+            if (!step.region(at, text.length()).lookingAt() || text.startsWith("..", at)) {
+                throw new RowtapException("the path " + text + " cannot be read from character " + (at + 1)
+                        + " on. Write it as /a/b or $.a.b");
+            }
+            String quoted = step.group("single") != null ? step.group("single") : step.group("double");
+            String name = step.group("name");
+            if (quoted != null) {
+                steps.add(new Name(quoted));
+            } else if (step.group("index") != null) {
+                steps.add(new Index(Integer.parseInt(step.group("index"))));
+            } else if (name != null && !name.isEmpty()) {
+                steps.add(name.equals("*") ? Special.ANY : new Name(name));
+            }
+        }
+        return List.copyOf(steps);
+    }
+
+    private static List<Step> slashSteps(String text) {
+        List<Step> steps = new ArrayList<>();
+        for (String step : text.split("/", -1)) {
+            Matcher indexes = INDEXES.matcher(step);
+            String name = indexes.find() ? step.substring(0, indexes.start()) : step;
+            if (name.matches(".*\\[[@?-].*")) {
+                throw new RowtapException(
+                        "the path " + text + " has a filter, which only JSONPath ($.a[?(...)]) can have");
+            }
+            switch (name) {
+                case "", "." -> {}
+                case ".." -> steps.add(Special.PARENT);
+                case "*" -> steps.add(Special.ANY);
+                default -> steps.add(new Name(name));
+            }
+            indexes.reset()
+                    .results()
+                    .filter(index -> !index.group(1).equals("*"))
+                    .forEach(index -> steps.add(new Index(Integer.parseInt(index.group(1)))));
+        }
+        return List.copyOf(steps);
+    }
+
+    /** The steps from the root of a document, for a path that stands in a row at {@code base}. */
+    List<Step> resolve(List<Step> base, Format.Syntax syntax) {
+        List<Step> resolved = new ArrayList<>(absolute ? List.of() : base);
+        boolean namedRoot = syntax == Format.Syntax.JSON && text.matches("(/|\\$\\.)json([/.\\[].*)?");
+        for (Step step : steps.subList(namedRoot ? 1 : 0, steps.size())) {
+            if (step == Special.PARENT && resolved.isEmpty()) {
+                throw new RowtapException("the path " + text + " leads above the top of the response");
+            } else if (step == Special.PARENT) {
+                resolved.remove(resolved.size() - 1);
+            } else if (syntax == Format.Syntax.XML && step instanceof Name name) {
+                addXmlSteps(name.name, resolved);
+            } else {
+                resolved.add(step);
+            }
+        }
+        return resolved;
+    }
+
+    /** Drops prefixes, and reads {@code boat@id} as {@code boat/@id}. */
+    private static void addXmlSteps(String step, List<Step> steps) {
+        for (String name : step.split("(?=@)", -1)) {
+            if (!name.equals("text()")) {
+                steps.add(new Name(name.replaceFirst("^(@?)[^:]+:", "$1")));
+            }
+        }
+    }
+
+    /** For {@code hull.length}, which may be one name or two: the reading as two. */
+    Optional<DataPath> dotted() {
+        boolean ambiguous = !absolute && !text.contains("/") && text.matches("[^.]+(\\.[^.]+)+");
+        return ambiguous ? Optional.of(parse(text.replace('.', '/'))) : Optional.empty();
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}

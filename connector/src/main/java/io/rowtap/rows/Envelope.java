@@ -1,0 +1,62 @@
+package io.rowtap.rows;
+
+import io.rowtap.format.Cell;
+import io.rowtap.format.Kind;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a response holds beside its rows. While a large one streams, it is what has been seen so far. */
+public final class Envelope {
+    private final List<Probe> probes;
+    private final @Nullable Cell[] found;
+    int documents;
+    boolean topIsArray;
+    /** Whether the row path was followed to its end, or to an empty array on the way. */
+    boolean reachedRows;
+    /** Whether any column's path led to anything. */
+    boolean matchedColumn;
+
+    int records;
+    int firstPathRows;
+
+    Envelope(List<Probe> probes) {
+        this.probes = probes;
+        this.found = new Cell[probes.size()];
+    }
+
+    public static Envelope empty() {
+        return new Envelope(List.of());
+    }
+
+    public Optional<Cell> find(Probe probe) {
+        int index = probes.indexOf(probe);
+        boolean notTopLevel = probe.purpose() == Probe.Purpose.UNCLAIMED_CONDITION && (topIsArray || documents > 1);
+        return index < 0 || notTopLevel ? Optional.empty() : Optional.ofNullable(found[index]);
+    }
+
+    /** The number of rows at the first row path, which is what offsets count. */
+    public int rowCount() {
+        return firstPathRows;
+    }
+
+    /** Takes a probe's value, and tells whether it marks the current row as deleted. */
+    boolean offer(int index, Cell value) {
+        Probe probe = probes.get(index);
+        switch (probe.purpose()) {
+            case VALUE, LAST_ROW -> found[index] = value.kind() == Kind.NULL ? null : value;
+            case CONDITION, UNCLAIMED_CONDITION ->
+                found[index] = found[index] == null && probe.holds(value) ? value : found[index];
+            case DELETION -> {
+                return probe.holds(value);
+            }
+        }
+        return false;
+    }
+
+    void forget(int[] indexes) {
+        for (int index : indexes) {
+            found[index] = null;
+        }
+    }
+}

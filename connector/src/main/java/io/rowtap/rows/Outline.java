@@ -1,0 +1,106 @@
+package io.rowtap.rows;
+
+import io.rowtap.format.Body;
+import io.rowtap.format.Format;
+import io.rowtap.format.Kind;
+import io.rowtap.format.MalformedException;
+import io.rowtap.format.Tokens;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The structure of a response without its values: which members there are, and which of them are lists. */
+public final class Outline {
+    private static final int MAX_MEMBERS = 500;
+    private static final int MAX_NODES = 20_000;
+
+    final List<String> path;
+    final Map<String, Outline> members = new LinkedHashMap<>();
+    /** Whether it is an array, or an XML element that repeats among its siblings. */
+    boolean list;
+
+    int objects;
+    int scalars;
+
+    private Outline(List<String> path) {
+        this.path = path;
+    }
+
+    /** Of a large response only the head is looked at. */
+    public static Outline of(Body body, Format format) throws IOException {
+        Outline root = new Outline(List.of());
+        int[] nodes = {0};
+        try (Tokens in =
+                format.open(body.isOrdinary() || format.syntax() == Format.Syntax.TABLE ? body : body.head())) {
+            for (int documents = 0; in.next(); documents++) {
+                root.list |= documents > 0;
+                root.read(in, nodes);
+            }
+        } catch (MalformedException e) {
+            if (body.isOrdinary()) {
+                throw e;
+            }
+        }
+        return root;
+    }
+
+    private void read(Tokens in, int[] nodes) throws IOException {
+        Kind kind = in.kind();
+        if (kind == Kind.ARRAY) {
+            list = true;
+            while (in.next()) {
+                read(in, nodes);
+            }
+        } else if (kind == Kind.OBJECT || kind == Kind.ATTRIBUTED_TEXT) {
+            objects++;
+            readMembers(in, nodes);
+        } else if (kind != Kind.NULL) {
+            scalars++;
+        }
+    }
+
+    private void readMembers(Tokens in, int[] nodes) throws IOException {
+        Set<Outline> seen = new HashSet<>();
+        while (in.next()) {
+            Outline member = members.get(in.name());
+            if (member == null && members.size() < MAX_MEMBERS && nodes[0]++ < MAX_NODES) {
+                member = new Outline(
+                        Stream.concat(path.stream(), Stream.of(in.name())).toList());
+                members.put(in.name(), member);
+            }
+            if (member == null) {
+                in.skip();
+            } else {
+                member.list |= !seen.add(member);
+                member.read(in, nodes);
+            }
+        }
+    }
+
+    String name() {
+        return path.isEmpty() ? "" : path.get(path.size() - 1);
+    }
+
+    /** This outline and all below it, but nothing inside a list. */
+    Stream<Outline> outsideLists() {
+        return list
+                ? Stream.of(this)
+                : Stream.concat(Stream.of(this), members.values().stream().flatMap(Outline::outsideLists));
+    }
+
+    @Nullable
+    Outline at(List<DataPath.Step> steps) {
+        Outline node = this;
+        for (DataPath.Step step : steps) {
+            if (node != null && step instanceof DataPath.Name name) {
+                node = node.members.getOrDefault(name.name(), node.members.get("@" + name.name()));
+            }
+        }
+        return node;
+    }
+}

@@ -1,0 +1,150 @@
+package io.rowtap.rows;
+
+import com.dynatrace.hash4j.hashing.HashStream64;
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import io.rowtap.format.Cell;
+import java.time.Instant;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** One row's typed values. A bad row is a row too, with a problem, so that it keeps its place among the others. */
+public final class Row {
+    /** Fingerprints are stored in offsets, so this algorithm is part of their format. */
+    public static final Hasher64 HASH = Hashing.komihash5_0();
+
+    /** Where rows were read. */
+    public interface Origin {
+        String describe(int ordinal);
+
+        /** The row as the source wrote it, if that can still be had. */
+        @Nullable
+        String sourceText(int ordinal);
+    }
+
+    private final Layout layout;
+    private final @Nullable Object[] values;
+    private final boolean deleted;
+    private final @Nullable String problem;
+    private final Origin origin;
+    private final int ordinal;
+
+    Row(
+            Layout layout,
+            @Nullable Object[] values,
+            boolean deleted,
+            @Nullable String problem,
+            Origin origin,
+            int ordinal) {
+        this.layout = layout;
+        this.values = values;
+        this.deleted = deleted;
+        this.problem = problem;
+        this.origin = origin;
+        this.ordinal = ordinal;
+    }
+
+    /** A row that comes from no response. */
+    public static Row made(Layout layout, @Nullable Object[] values, boolean deleted, String place) {
+        Origin origin = new Origin() {
+            @Override
+            public String describe(int ordinal) {
+                return place;
+            }
+
+            @Override
+            public @Nullable String sourceText(int ordinal) {
+                return null;
+            }
+        };
+        return new Row(layout, values, deleted, null, origin, 0);
+    }
+
+    public Row with(Layout otherLayout, @Nullable Object[] otherValues) {
+        return new Row(otherLayout, otherValues, deleted, problem, origin, ordinal);
+    }
+
+    public Row with(Layout otherLayout) {
+        return with(otherLayout, values);
+    }
+
+    /** The first problem is the one that is reported. */
+    public Row withProblem(String cause) {
+        return problem != null ? this : new Row(layout, values, deleted, cause, origin, ordinal);
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    public @Nullable Object get(int column) {
+        return column < values.length ? values[column] : null;
+    }
+
+    /** Whether the row stands for the deletion of its key. */
+    public boolean deleted() {
+        return deleted;
+    }
+
+    public @Nullable String problem() {
+        return problem;
+    }
+
+    public String place() {
+        return origin.describe(ordinal);
+    }
+
+    public String sourceText() {
+        String text = origin.sourceText(ordinal);
+        return text != null ? text : json();
+    }
+
+    /** The values as a JSON object, with exact numbers and ISO dates. */
+    public String json() {
+        StringJoiner members = new StringJoiner(",", "{", "}");
+        for (int i = 0; i < layout.columns().size(); i++) {
+            members.add(Cell.string(layout.columns().get(i).name()).json() + ":"
+                    + Conversions.cell(get(i)).json());
+        }
+        return members.toString();
+    }
+
+    /** A hash of the values. Nulls add nothing, so it stays the same when the table gains a column. */
+    public long fingerprint(HashStream64 hash) {
+        hash.reset().putBoolean(deleted);
+        for (int i = 0; i < values.length; i++) {
+            put(hash, i);
+        }
+        return (problem == null ? hash : hash.putString(sourceText())).getAsLong();
+    }
+
+    /** A hash of some columns' values. */
+    public long fingerprint(HashStream64 hash, int[] columns) {
+        hash.reset();
+        for (int column : columns) {
+            put(hash, column);
+        }
+        return hash.getAsLong();
+    }
+
+    private void put(HashStream64 hash, int column) {
+        Object value = get(column);
+        if (value == null) {
+            return;
+        }
+        hash.putInt(column);
+        if (value instanceof String text) {
+            hash.putString(text);
+        } else if (value instanceof Long number) {
+            hash.putLong(number);
+        } else if (value instanceof Instant time) {
+            hash.putLong(time.getEpochSecond()).putInt(time.getNano());
+        } else if (value instanceof Double number) {
+            hash.putDouble(number);
+        } else if (value instanceof Boolean flag) {
+            hash.putBoolean(flag);
+        } else {
+            hash.putString(value.toString());
+        }
+    }
+}

@@ -1,0 +1,128 @@
+package io.rowtap.rows;
+
+import io.rowtap.format.Format;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds where the rows of a response are. */
+final class RowFinder {
+    /** Lists that APIs put beside their rows. */
+    private static final Pattern NOT_ROWS =
+            Pattern.compile("(?i)_?(links?|errors?|warnings?|facets|notices|meta(data)?|paging|pagination)");
+
+    private static final Pattern USUAL = Pattern.compile(
+            "(?i)data|items?|results?|records?|rows?|values?|entry|entries|hits|edges|nodes|elements|content|list");
+    private static final Pattern ENVELOPE_MEMBER = Pattern.compile(
+            "(?i).*(count|total|page|paging|pagina|next|prev|more|limit|offset|cursor|token|link|meta|size|last|start|error|@odata).*"
+                    + "|ok|status|success|code|message|object|url|kind|done|version|@.*");
+
+    private RowFinder() {}
+
+    /** The lists of objects that could be the rows, the likeliest first. */
+    static List<Outline> lists(Outline response) {
+        return response.outsideLists()
+                .filter(node -> node.list
+                        && node.objects > 0
+                        && node.path.stream()
+                                .noneMatch(name -> NOT_ROWS.matcher(name).matches()))
+                .sorted(Comparator.comparingInt((Outline node) -> node.path.size())
+                        .thenComparing(node -> !USUAL.matcher(node.name()).matches())
+                        .thenComparing(node -> -node.objects))
+                .toList();
+    }
+
+    /** Empty if the response has no rows to go by. */
+    static Optional<DataPath> find(Outline response, List<Column> columns, Format.Syntax syntax) {
+        Optional<Outline> likeliest = likeliest(response, syntax);
+        if (columns.isEmpty()) {
+            return likeliest.map(node -> DataPath.of(node.path));
+        }
+        Stream<Outline> objects = response.outsideLists().filter(node -> node.objects > 0);
+        // Among equals the first wins, which is the likeliest.
+        return Stream.of(likeliest.stream(), lists(response).stream(), objects)
+                .flatMap(nodes -> nodes)
+                .filter(node -> columnsWithin(node, response, columns, syntax) > 0)
+                .max(Comparator.comparing((Outline node) -> node.list && holdsOnlyAbsolute(columns))
+                        .thenComparingLong(node -> columnsWithin(node, response, columns, syntax)))
+                .or(() -> likeliest)
+                .map(node -> DataPath.of(node.path));
+    }
+
+    /** An object that has most of the columns as its own members, as the one row of a response does. */
+    static Optional<DataPath> holdingColumns(Outline response, List<Column> columns, Format.Syntax syntax) {
+        return response.outsideLists()
+                .filter(node -> node.objects > 0 && 2 * columnsWithin(node, response, columns, syntax) > columns.size())
+                .findFirst()
+                .map(node -> DataPath.of(node.path));
+    }
+
+    /** Absolute paths all lie within the top of the response, which must not win by that. */
+    private static boolean holdsOnlyAbsolute(List<Column> columns) {
+        return columns.stream().allMatch(column -> column.path().absolute());
+    }
+
+    private static long columnsWithin(Outline row, Outline response, List<Column> columns, Format.Syntax syntax) {
+        List<DataPath.Step> base = DataPath.of(row.path).steps();
+        return columns.stream()
+                .filter(column -> !column.path().steps().contains(DataPath.Special.PARENT))
+                .map(column -> column.path().resolve(base, syntax))
+                .filter(steps -> steps.size() > base.size()
+                        && steps.subList(0, base.size()).equals(base))
+                .filter(steps -> response.at(steps) != null)
+                .count();
+    }
+
+    private static Optional<Outline> likeliest(Outline response, Format.Syntax syntax) {
+        if (response.list) {
+            return Optional.of(response);
+        }
+        boolean xml = syntax == Format.Syntax.XML;
+        Optional<Outline> feed = Stream.of("/rss/channel", "/feed", "/RDF")
+                .map(path -> response.at(DataPath.parse(path).steps()))
+                .filter(node -> xml && node != null)
+                .findFirst();
+        if (feed.isPresent()) {
+            return Optional.ofNullable(
+                    feed.get().members.getOrDefault("item", feed.get().members.get("entry")));
+        }
+        List<Outline> lists = lists(response);
+        boolean emptyUsualList = response.outsideLists()
+                .anyMatch(node -> node.list
+                        && node.objects + node.scalars == 0
+                        && USUAL.matcher(node.name()).matches()
+                        && (lists.isEmpty()
+                                || node.path.size() <= lists.get(0).path.size()));
+        if (emptyUsualList
+                && (lists.isEmpty() || !USUAL.matcher(lists.get(0).name()).matches())) {
+            return Optional.empty();
+        }
+        if (lists.isEmpty()) {
+            return single(response, xml);
+        }
+        Outline rows = lists.get(0);
+        return Optional.of(rows.name().equals("edges") ? rows.members.getOrDefault("node", rows) : rows);
+    }
+
+    /** With no list of objects, the row is the object inside the wrappers: in XML, that is also a list of one. */
+    private static Optional<Outline> single(Outline node, boolean xml) {
+        List<Outline> content = node.members.values().stream()
+                .filter(member -> (node.path.isEmpty() && xml)
+                        || !ENVELOPE_MEMBER.matcher(member.name()).matches())
+                .toList();
+        if (content.size() != 1) {
+            boolean nothing = node.members.isEmpty() || (xml && content.isEmpty() && node.path.size() == 1);
+            return nothing ? Optional.empty() : Optional.of(node);
+        }
+        Outline only = content.get(0);
+        if (only.list) {
+            return only.scalars > 0 ? Optional.of(only) : Optional.empty();
+        }
+        if (only.objects > 0 && (xml || USUAL.matcher(only.name()).matches())) {
+            return single(only, xml);
+        }
+        return xml && node.path.isEmpty() ? Optional.empty() : Optional.of(node);
+    }
+}

@@ -1,0 +1,98 @@
+package io.rowtap.rows;
+
+import io.rowtap.RowtapException;
+import io.rowtap.settings.Group;
+import io.rowtap.settings.Setting;
+import io.rowtap.settings.Settings;
+import io.rowtap.settings.Type;
+import io.rowtap.text.Dates;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The settings that say where rows are and what columns they have. */
+public final class RowSettings {
+    public static final Type<DataPath> PATH = Type.of("path", DataPath::parse);
+    public static final Type<Condition> CONDITION = Type.of("condition", Condition::parse);
+
+    public static final Group GROUP = new Group("Rows and columns", Setting.Reach.MAIN_CALL);
+    public static final Setting<List<DataPath>> REPEAT_ELEMENT = GROUP.define(
+            "repeat.element",
+            Type.of(
+                    "paths",
+                    text -> Type.split(text, ";").stream().map(DataPath::parse).toList()),
+            null,
+            "Where the rows are, as `/a/b` or JSONPath, with `;` between several paths. By default it is detected.",
+            "RepeatElement",
+            "XPath",
+            "JSONPath");
+    public static final Setting<DataModel> DATA_MODEL = GROUP.define(
+            "data.model",
+            Type.choice("Document", "FlattenedDocuments").map("choice", DataModel::named),
+            "Document",
+            "What becomes of several row paths.",
+            "DataModel");
+    public static final Setting<ColumnType> COLUMN_TYPE = GROUP.define(
+            "column.type.<column>",
+            Type.of("type", RowSettings::type),
+            null,
+            "A column's type, over the RSD's or the inferred one: `string`, `long`, `double`, `decimal`, "
+                    + "`decimal(precision,scale)`, `boolean`, `date`, `time` or `datetime`.");
+    public static final Setting<List<String>> KEY_COLUMNS = GROUP.define(
+            "key.columns",
+            Type.LIST,
+            null,
+            "The columns of the record key. By default those with `key=\"true\"` in the RSD.");
+    public static final Setting<Condition> DELETE_PATH =
+            GROUP.define("delete.path", CONDITION, null, "A condition on a row that makes it a tombstone for its key.");
+    public static final Setting<Integer> MAX_ROW_BYTES = GROUP.define(
+            "max.row.bytes",
+            Type.count(1, Integer.MAX_VALUE),
+            "900000",
+            "A row estimated to be larger is a bad row. Raise the producer's `max.request.size` with it.");
+    public static final Setting<ZoneId> TIME_ZONE = GROUP.define(
+            Setting.Reach.TABLE,
+            "time.zone",
+            Type.of("zone", ZoneId::of),
+            "UTC",
+            "The zone of times that name none, of date patterns and of schedules.");
+    public static final Setting<Dates.Order> DATE_ORDER = GROUP.define(
+            "date.order",
+            Type.choice(Dates.Order.class),
+            "unknown",
+            "Whether the day or the month comes first in a date such as 03/04/2024. Rowtap does not guess.");
+    public static final Setting<String> DEAD_LETTER_TOPIC = GROUP.define(
+            "dead.letter.topic",
+            Type.TOPIC,
+            null,
+            "Where bad rows go, with the cause and their source text. Without it a bad row fails the table.");
+
+    private RowSettings() {}
+
+    private static ColumnType type(String name) {
+        return ColumnType.named(name)
+                .orElseThrow(
+                        () -> new RowtapException(
+                                "there is no type " + name
+                                        + ". The types are string, long, double, decimal, decimal(precision,scale), boolean, date, time and datetime"));
+    }
+
+    /** Refuses a setting that names no column of the layout. */
+    public static int columnIndex(Layout layout, String name, Settings settings, String key) {
+        int index = layout.indexOf(name);
+        if (index < 0) {
+            throw settings.mistake(key, layout.lacks(name));
+        }
+        return index;
+    }
+
+    /** Declared columns, with the types that the settings put over them. */
+    public static Layout retype(Layout declared, Settings settings) {
+        List<Column> columns = new ArrayList<>(declared.columns());
+        settings.family(COLUMN_TYPE).forEach((name, type) -> {
+            int index = columnIndex(declared, name, settings, COLUMN_TYPE.prefix() + name);
+            columns.set(index, columns.get(index).withType(type));
+        });
+        return new Layout(declared.table(), List.copyOf(columns));
+    }
+}

@@ -1,0 +1,290 @@
+package io.rowtap.rows;
+
+import io.rowtap.RowtapException;
+import io.rowtap.format.Cell;
+import io.rowtap.format.Format;
+import io.rowtap.format.Kind;
+import io.rowtap.format.Tokens;
+import io.rowtap.format.Value;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over a response. It follows the path tree, skips what no path wants, and puts wanted values straight into
+ * their typed slots. Only where two paths overlap is a value captured and walked a second time.
+ */
+final class Walk {
+    /** Outer frames around this many records are worth remembering for a later pass. */
+    static final int MANY_RECORDS = 1000;
+
+    private static final long MAX_RECORD_BYTES = 128 << 20;
+
+    final Envelope envelope;
+    /** The outer frames with many records, by ordinal. */
+    final Map<Integer, Frame> largeOuters = new HashMap<>();
+
+    private final PathTree tree;
+    private final Conversions conversions;
+    private final Map<Integer, Frame> scouted;
+    private final boolean keepSource;
+    private final Records records;
+    private final Tokens source;
+    private final boolean xml;
+    private int outers;
+
+    @FunctionalInterface
+    interface Records {
+        void accept(Frame record, @Nullable String sourceText);
+    }
+
+    Walk(PathTree tree, Tokens source, Map<Integer, Frame> scouted, boolean keepSource, Records records) {
+        this.tree = tree;
+        this.source = source;
+        this.scouted = scouted;
+        this.keepSource = keepSource;
+        this.records = records;
+        this.conversions = tree.shape.conversions();
+        this.envelope = new Envelope(tree.shape.probes());
+        this.xml = tree.syntax == Format.Syntax.XML;
+    }
+
+    void run() throws IOException {
+        Frame outside = new Frame(new Level(tree.root), null, 0);
+        while (source.next()) {
+            envelope.documents++;
+            envelope.topIsArray = source.kind() == Kind.ARRAY;
+            visit(source, tree.root, outside, false);
+        }
+    }
+
+    /** @param many whether an array was walked since the frame began, so that a column may get several values */
+    private void visit(Tokens in, Node node, Frame frame, boolean many) throws IOException {
+        Kind kind = in.kind();
+        if (node.onRowPath) {
+            visitOnRowPath(in, kind, node, frame);
+        } else {
+            content(in, kind, node, frame, many);
+        }
+    }
+
+    private void visitOnRowPath(Tokens in, Kind kind, Node node, Frame frame) throws IOException {
+        Level level = node.level;
+        envelope.reachedRows |= kind == Kind.NULL || (level != null && level.isRow);
+        if (kind == Kind.ARRAY && level != null) {
+            envelope.reachedRows |= eachOccurrence(in, level, frame) == 0;
+        } else if (level == null) {
+            content(in, kind, node, frame, false);
+        } else {
+            occurrence(in, kind, level, frame, false);
+        }
+    }
+
+    private int eachOccurrence(Tokens in, Level level, Frame frame) throws IOException {
+        int count = 0;
+        for (; in.next(); count++) {
+            occurrence(in, in.kind(), level, frame, true);
+        }
+        return count;
+    }
+
+    private void occurrence(Tokens in, Kind kind, Level level, Frame parent, boolean listed) throws IOException {
+        boolean bare = !kind.isContainer() && kind != Kind.ATTRIBUTED_TEXT;
+        if (kind == Kind.NULL || (bare && !listed && in.text().isBlank())) {
+            return;
+        }
+        Frame frame = new Frame(level, parent, tree.columns.length);
+        if (level.role == Level.Role.OUTER) {
+            outer(in, kind, frame);
+            return;
+        }
+        if (level == tree.rowLevels.get(0)) {
+            envelope.forget(tree.rowProbes);
+        }
+        String sourceText = null;
+        int members;
+        if (keepSource && level.role == Level.Role.RECORD) {
+            Tokens.Fragment whole = in.capture();
+            sourceText = whole.source();
+            members = content(whole.open(), kind, level.node, frame, false);
+        } else {
+            members = content(in, kind, level.node, frame, false);
+        }
+        if (bare && level.isRow && level.node.columns.length == 0 && !in.text().isBlank()) {
+            frame.fail("it is the single value " + RowtapException.excerpt(in.text())
+                    + ", which has no members. Check repeat.element, or read it with the column path .");
+        }
+        // Some APIs write {} where they have no list of rows to give.
+        if (members > 0 || listed) {
+            close(frame, parent, sourceText);
+        }
+    }
+
+    private void close(Frame frame, Frame parent, @Nullable String sourceText) {
+        envelope.firstPathRows += frame.level == tree.rowLevels.get(0) ? 1 : 0;
+        if (frame.level.role == Level.Role.NESTED) {
+            parent.nest(frame);
+            if (parent.bytes > MAX_RECORD_BYTES) {
+                throw Tokens.tooLarge(source.where());
+            }
+        } else if (frame.level.isRow || frame.nested != null) {
+            frame.ordinal = envelope.records++;
+            records.accept(frame, sourceText);
+        }
+    }
+
+    private void outer(Tokens in, Kind kind, Frame frame) throws IOException {
+        int ordinal = outers++;
+        int before = envelope.records;
+        frame.scouted = scouted.get(ordinal);
+        content(in, kind, frame.level.node, frame, false);
+        frame.closed = true;
+        if (envelope.records - before >= MANY_RECORDS) {
+            largeOuters.put(ordinal, frame);
+        }
+    }
+
+    /** Gives the number of members or elements, or 1 where they were not counted. */
+    private int content(Tokens in, Kind kind, Node node, Frame frame, boolean many) throws IOException {
+        if (!kind.isContainer() && kind != Kind.ATTRIBUTED_TEXT) {
+            Node first = node.elements.isEmpty() || xml ? null : node.elements.get(0);
+            take(in, first == null || node.takesValue() ? node : first, frame, many);
+            return 1;
+        }
+        if (!node.takesValue()) {
+            return inside(in, kind, node, frame, many);
+        }
+        if (kind == Kind.ATTRIBUTED_TEXT) {
+            take(in, node, frame, many);
+            return inside(in, kind, node, frame, many);
+        }
+        Tokens.Fragment whole = in.capture();
+        take(whole.cell(), node, frame, many || xml);
+        return node.leadsOn() ? inside(whole.open(), kind, node, frame, many) : 1;
+    }
+
+    private int inside(Tokens in, Kind kind, Node node, Frame frame, boolean many) throws IOException {
+        return kind == Kind.ARRAY ? elements(in, node, frame, many) : members(in, node, frame, many);
+    }
+
+    private int elements(Tokens in, Node node, Frame frame, boolean many) throws IOException {
+        int count = 0;
+        for (; in.next(); count++) {
+            Node picked = node.elements.isEmpty() ? null : node.elements.get(count);
+            Kind kind = in.kind();
+            boolean walked = node.walksElements && kind.isContainer();
+            if (picked != null && walked) {
+                Tokens.Fragment element = in.capture();
+                visit(element.open(), picked, frame, many);
+                inside(element.open(), kind, node, frame, true);
+            } else if (picked != null) {
+                visit(in, picked, frame, many);
+            } else if (walked) {
+                inside(in, kind, node, frame, true);
+            } else {
+                in.skip();
+            }
+        }
+        envelope.reachedRows |= count == 0 && node.onRowPath;
+        return count;
+    }
+
+    private int members(Tokens in, Node node, Frame frame, boolean many) throws IOException {
+        Map<Node, Integer> occurrences = null;
+        Map<Node, Cell> attributes = null;
+        int count = 0;
+        for (; in.next(); count++) {
+            String name = in.name();
+            Node child = node.members.get(name);
+            if (child == null && xml && name.charAt(0) == '@') {
+                // A path that names no @ reads the attribute, unless there is such an element.
+                Node namesake = node.members.get(name.substring(1));
+                if (namesake != null) {
+                    attributes = attributes == null ? new HashMap<>() : attributes;
+                    attributes.put(namesake, Cell.of(in));
+                }
+            } else if (child == null) {
+                unnamed(in, node, frame);
+            } else if (xml && !child.elements.isEmpty()) {
+                occurrences = occurrences == null ? new HashMap<>() : occurrences;
+                repeated(in, child, occurrences.merge(child, 1, Integer::sum) - 1, frame, many);
+            } else {
+                visit(in, child, frame, many);
+            }
+            if (attributes != null && child != null) {
+                attributes.remove(child);
+            }
+        }
+        if (attributes != null) {
+            for (Map.Entry<Node, Cell> attribute : attributes.entrySet()) {
+                take(attribute.getValue(), attribute.getKey(), frame, many);
+            }
+        }
+        return count;
+    }
+
+    private void unnamed(Tokens in, Node node, Frame frame) throws IOException {
+        if (node.anyMember != null) {
+            visit(in, node.anyMember, frame, true);
+        } else {
+            in.skip();
+        }
+    }
+
+    /** In XML an index counts the siblings of one name. */
+    private void repeated(Tokens in, Node node, int index, Frame frame, boolean many) throws IOException {
+        Tokens.Fragment element = in.capture();
+        Node picked = node.elements.get(index);
+        if (picked != null) {
+            visit(element.open(), picked, frame, many);
+        }
+        visit(element.open(), node, frame, many);
+    }
+
+    private void take(Value value, Node node, Frame frame, boolean many) throws IOException {
+        for (int column : node.columns) {
+            envelope.matchedColumn = true;
+            if (many || frame.values[column] != null || (frame.pending != null && frame.pending.containsKey(column))) {
+                keep(Cell.of(value), column, frame);
+            } else {
+                store(value, column, frame);
+            }
+        }
+        for (int probe : node.probes) {
+            frame.deleted |= envelope.offer(probe, Cell.of(value));
+        }
+    }
+
+    private void store(Value value, int column, Frame frame) throws IOException {
+        try {
+            Object typed = conversions.convert(tree.columns[column].type(), value);
+            frame.values[column] = typed;
+            if (typed instanceof String text) {
+                grow(frame, text.length());
+            }
+        } catch (Misfit misfit) {
+            frame.fail(misfit.in(tree.columns[column], value.text(), " (" + source.where() + ")"));
+            frame.bytes += 1000;
+        }
+    }
+
+    private void keep(Cell value, int column, Frame frame) {
+        List<Cell> kept = frame.pending(column);
+        Object earlier = frame.values[column];
+        if (earlier != null) {
+            kept.add(Conversions.cell(earlier));
+            frame.values[column] = null;
+        }
+        kept.add(value);
+        grow(frame, 16 + value.text().length());
+    }
+
+    private void grow(Frame frame, int characters) {
+        frame.bytes += characters;
+        if (frame.bytes > Tokens.MAX_ROW_CHARS && frame.nested == null) {
+            throw Tokens.tooLarge(source.where());
+        }
+    }
+}
