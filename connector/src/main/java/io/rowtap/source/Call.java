@@ -1,0 +1,49 @@
+package io.rowtap.source;
+
+import io.rowtap.rows.Layout;
+import io.rowtap.rows.Probe;
+import io.rowtap.rows.Shape;
+import io.rowtap.rows.Shaper;
+import io.rowtap.settings.Group;
+import io.rowtap.settings.Setting;
+import io.rowtap.settings.Settings;
+import io.rowtap.settings.Type;
+import io.rowtap.text.Template;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What a source is opened for.
+ *
+ * @param probes values that the caller wants from each response
+ * @param files where a relative URI is looked up
+ */
+public record Call(Settings settings, Layout layout, List<Probe> probes, ProfileFiles files, Session session) {
+    public static final Group GROUP = new Group("Source", Setting.Reach.MAIN_CALL);
+    public static final Setting<Template> URI = GROUP.define(
+            "uri",
+            Type.TEMPLATE,
+            null,
+            "Where the rows come from: a URL, a `file:` URI, or the name of a file in the profile.",
+            "URI");
+    public static final Setting<Integer> CONCURRENCY = GROUP.define(
+            Setting.Reach.TABLE,
+            "concurrency",
+            Type.count(1, 64),
+            "1",
+            "Requests in flight for one table: offset and numbered pages, chunks, loop values, parents or files.");
+    public static final Setting<Duration> TIMEOUT = GROUP.define(
+            Setting.Reach.TABLE,
+            "timeout.ms",
+            Type.count(0, Integer.MAX_VALUE).map("milliseconds", Duration::ofMillis),
+            "300000",
+            "The longest silence from the source; 0 is no limit.");
+
+    /** The shaper for this call's rows and these further probes. */
+    public Shaper shaper(List<Probe> more) {
+        Shape shape = Shape.of(
+                layout, settings, Stream.concat(probes.stream(), more.stream()).toList());
+        return session.keep(shape, Shaper.class, () -> new Shaper(shape));
+    }
+}

@@ -1,0 +1,41 @@
+package io.rowtap.source;
+
+import io.rowtap.RowtapException;
+import io.rowtap.rows.Row;
+import io.rowtap.settings.SettingException;
+import java.util.List;
+
+/** Hands a page's rows to a sink, and so can tell the sink's failures from the page's own. */
+public final class Delivery {
+    private final PageSink sink;
+    private long rows;
+    private boolean inSink;
+
+    public Delivery(PageSink sink) {
+        this.sink = sink;
+    }
+
+    public void give(List<Row> batch) {
+        inSink = true;
+        sink.rows(batch);
+        inSink = false;
+        rows += batch.size();
+    }
+
+    public long rows() {
+        return rows;
+    }
+
+    public boolean failedInSink() {
+        return inSink;
+    }
+
+    /** Adds the place to a failure that knows only its cause. */
+    public RowtapException locate(RowtapException failure, String place) {
+        boolean located = inSink
+                || failure instanceof Refusal
+                || failure instanceof Setback
+                || failure instanceof SettingException;
+        return located ? failure : new RowtapException(place + ": " + failure.getMessage(), failure);
+    }
+}

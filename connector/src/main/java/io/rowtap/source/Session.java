@@ -1,0 +1,88 @@
+package io.rowtap.source;
+
+import io.rowtap.RowtapException;
+import io.rowtap.settings.Settings;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the reads of one table share and remember. Only one thread uses it at a time. */
+public final class Session {
+    private static final int MAX_KEPT = 256;
+
+    private final Retries retries;
+    private final Monitor monitor;
+    private final Waiter waiter;
+    private final Clock clock;
+    private final Map<Object, Object> kept = new LinkedHashMap<>(16, 0.75f, true);
+    private @Nullable Duration serverClockAhead;
+
+    public Session(Settings settings, Monitor monitor, Waiter waiter, Clock clock) {
+        this.retries = new Retries(settings, clock);
+        this.monitor = monitor;
+        this.waiter = waiter;
+        this.clock = clock;
+    }
+
+    public Monitor monitor() {
+        return monitor;
+    }
+
+    public Clock clock() {
+        return clock;
+    }
+
+    /** Waits out a setback, or fails if it has lasted too long. */
+    public void backOff(Setback setback) {
+        Duration wait = retries.waitAfter(setback);
+        monitor.retrying(RowtapException.describe(setback), wait);
+        if (setback.askedWait() != null) {
+            monitor.throttled(wait);
+        }
+        waiter.await(wait);
+    }
+
+    public void throttle(Duration wait) {
+        monitor.throttled(wait);
+        waiter.await(wait);
+    }
+
+    public void succeeded(String request) {
+        retries.succeeded(request);
+    }
+
+    /** Something costly or stateful that should outlive one call of a script, such as a compiled shaper. */
+    public <T> T keep(Object key, Class<T> type, Supplier<T> make) {
+        List<Object> typedKey = List.of(type, key);
+        Object value = kept.get(typedKey);
+        if (value == null) {
+            value = make.get();
+            kept.put(typedKey, value);
+            if (kept.size() > MAX_KEPT) {
+                kept.remove(kept.keySet().iterator().next());
+            }
+        }
+        return type.cast(value);
+    }
+
+    /** Notes a server's clock. The first reading after {@link #rest} is the one that counts. */
+    public void sawServerClock(Instant theirs, Instant ours) {
+        serverClockAhead = serverClockAhead == null ? Duration.between(ours, theirs) : serverClockAhead;
+    }
+
+    /** A moment by the source's clock if it has shown one, else by ours. */
+    public Instant byServerClock(Instant ours) {
+        return serverClockAhead == null ? ours : ours.plus(serverClockAhead);
+    }
+
+    /** Drops what was begun for reads that will not follow. */
+    public void rest() {
+        serverClockAhead = null;
+        kept.values().stream().filter(Prefetcher.class::isInstance).forEach(value -> ((Prefetcher<?>) value).clear());
+    }
+}

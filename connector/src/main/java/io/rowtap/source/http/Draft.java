@@ -1,0 +1,116 @@
+package io.rowtap.source.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.rowtap.RowtapException;
+import io.rowtap.format.Cell;
+import io.rowtap.text.Escaping;
+import java.util.Locale;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import org.jspecify.annotations.Nullable;
+
+/** A request before credentials are added. */
+public record Draft(
+        String method,
+        HttpUrl url,
+        Headers headers,
+        @Nullable String body,
+        @Nullable String contentType) {
+    static final String JSON = "application/json";
+    static final String FORM = "application/x-www-form-urlencoded";
+
+    public static Draft post(HttpUrl url, String body, @Nullable String contentType) {
+        return new Draft("POST", url, Headers.of(), body, contentType != null ? contentType : typeOf(body));
+    }
+
+    /** The media type of a body that was given none. */
+    public static String typeOf(String body) {
+        String start = body.stripLeading();
+        return start.startsWith("{") || start.startsWith("[")
+                ? JSON
+                : start.startsWith("<") ? "text/xml; charset=utf-8" : FORM;
+    }
+
+    public static Escaping escapingFor(String contentType) {
+        String type = contentType.toLowerCase(Locale.ROOT);
+        if (type.contains("json") || type.contains("graphql")) {
+            return Escaping.JSON;
+        }
+        return type.contains("xml") ? Escaping.XML : type.contains("form-urlencoded") ? Escaping.FORM : Escaping.NONE;
+    }
+
+    Draft at(HttpUrl other) {
+        return new Draft(method, other, headers, body, contentType);
+    }
+
+    Draft asGet() {
+        return new Draft("GET", url, headers, null, null);
+    }
+
+    /** What may be sent to an origin that nobody configured. */
+    Draft bare() {
+        return new Draft("GET", url, Headers.of(), null, null);
+    }
+
+    public Draft withHeader(String name, String value) {
+        if (!name.matches("[\\w!#$%&'*+.^`|~-]+") || value.strip().chars().anyMatch(c -> c < ' ' && c != '\t')) {
+            throw new RowtapException(
+                    "the header " + name + " has a line break or another character that HTTP does not allow");
+        }
+        return new Draft(
+                method,
+                url,
+                headers.newBuilder()
+                        .removeAll(name)
+                        .addUnsafeNonAscii(name, value.strip())
+                        .build(),
+                body,
+                contentType);
+    }
+
+    Draft with(Target target, Cell value) {
+        return switch (target.place()) {
+            case QUERY ->
+                at(url.newBuilder()
+                        .setQueryParameter(target.name(), value.text())
+                        .build());
+            case HEADER -> withHeader(target.name(), value.text());
+            case BODY -> {
+                String type = requireNonNullElse(contentType, JSON);
+                yield new Draft(
+                        method,
+                        url,
+                        headers,
+                        Bodies.put(requireNonNullElse(body, ""), escapingFor(type), target.name(), value),
+                        type);
+            }
+        };
+    }
+
+    /** The method and URL, for messages. */
+    public String describe() {
+        return method + " " + url.newBuilder().username("").password("").build();
+    }
+
+    Request request() {
+        Request.Builder request = new Request.Builder().url(url).headers(headers);
+        // An encoding that is asked for by hand is not undone by the client.
+        request.removeHeader("Accept-Encoding");
+        if (headers.get("User-Agent") == null) {
+            request.header("User-Agent", "Rowtap");
+        }
+        if (method.equals("GET")) {
+            return (contentType == null ? request : request.header("Content-Type", contentType)).build();
+        }
+        MediaType type = contentType == null ? null : MediaType.parse(contentType);
+        byte[] bytes =
+                requireNonNullElse(body, "").getBytes(type == null ? UTF_8 : requireNonNull(type.charset(UTF_8)));
+        return request.method(method, RequestBody.create(bytes, type)).build();
+    }
+}

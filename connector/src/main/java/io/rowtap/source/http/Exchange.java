@@ -1,0 +1,151 @@
+package io.rowtap.source.http;
+
+import io.rowtap.RowtapException;
+import io.rowtap.format.Body;
+import io.rowtap.source.Prefetcher;
+import io.rowtap.source.Refusal;
+import io.rowtap.source.Setback;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.net.SocketTimeoutException;
+import java.nio.charset.CharacterCodingException;
+import java.security.cert.CertificateException;
+import java.time.Instant;
+import java.util.Set;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt at a request, through its redirects. */
+final class Exchange implements Prefetcher.Attempt<Reply> {
+    private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+    private static final int MAX_REDIRECTS = 10;
+
+    private final Http http;
+    private final OkHttpClient client;
+    private final Draft first;
+    private final Credentials credentials;
+    private final Origins origins;
+    private volatile okhttp3.@Nullable Call current;
+    private volatile boolean aborted;
+
+    Exchange(Http http, OkHttpClient client, Draft first, Credentials credentials, Origins origins) {
+        this.http = http;
+        this.client = client;
+        this.first = first;
+        this.credentials = credentials;
+        this.origins = origins;
+    }
+
+    @Override
+    public Reply run() {
+        http.opened(this);
+        try {
+            Draft draft = first;
+            for (int hop = 0; hop <= MAX_REDIRECTS; hop++) {
+                draft = origins.trusts(draft.url()) ? draft : draft.bare();
+                Response response = send(draft);
+                String location = response.header("Location");
+                if (location == null || !REDIRECTS.contains(response.code())) {
+                    return read(draft, response);
+                }
+                response.close();
+                HttpUrl next = Origins.follow(draft.url(), location);
+                // As in a browser, only 307 and 308 promise that the same method is understood.
+                Draft same = new Draft(draft.method(), next, first.headers(), draft.body(), draft.contentType());
+                draft = response.code() >= 307 ? same : same.asGet();
+            }
+            throw new RowtapException(
+                    "it redirects more than " + MAX_REDIRECTS + " times. Check uri and the credentials");
+        } catch (IOException e) {
+            http.closed(this);
+            throw failure(first.describe(), e);
+        } catch (RuntimeException e) {
+            http.closed(this);
+            throw e;
+        }
+    }
+
+    private Response send(Draft draft) throws IOException {
+        okhttp3.Call call =
+                client.newCall(origins.trusts(draft.url()) ? credentials.sign(draft.request()) : draft.request());
+        current = call;
+        if (aborted) {
+            call.cancel();
+        }
+        return call.execute();
+    }
+
+    private Reply read(Draft draft, Response response) throws IOException {
+        Instant received = http.clock().instant();
+        MediaType type = response.body().contentType();
+        Body.Label label = new Body.Label(
+                draft.describe(),
+                type == null ? "" : type.type() + "/" + type.subtype(),
+                type == null ? null : type.charset());
+        InputStream stream = new FilterInputStream(response.body().byteStream()) {
+            @Override
+            public void close() {
+                response.close();
+                http.closed(Exchange.this);
+            }
+        };
+        try {
+            Body body = Body.read(label, stream, response.body().contentLength());
+            return new Reply(draft.url(), response.code(), response.headers(), body, credentials, received);
+        } catch (IOException e) {
+            if (!response.isSuccessful()) {
+                return new Reply(
+                        draft.url(),
+                        response.code(),
+                        response.headers(),
+                        Body.of(label, new byte[0]),
+                        credentials,
+                        received);
+            }
+            throw brokenBody(first.describe(), e);
+        }
+    }
+
+    static Setback brokenBody(String place, IOException e) {
+        if (e instanceof CharacterCodingException) {
+            return Setback.badReply(place, "it has bytes that are not in its encoding. Set charset");
+        }
+        boolean network = e instanceof InterruptedIOException || e instanceof java.net.SocketException;
+        return network
+                ? passing(place, e)
+                : Setback.badReply(place, "it is cut off (" + RowtapException.describe(e) + ")");
+    }
+
+    private static RowtapException failure(String place, IOException e) {
+        if (e instanceof SSLPeerUnverifiedException || e.getCause() instanceof CertificateException) {
+            return new Refusal(
+                    0,
+                    place + " has a certificate that is not trusted: "
+                            + RowtapException.excerpt(RowtapException.describe(e))
+                            + ". For a private CA, set ssl.truststore.certificates or ssl.truststore.location");
+        }
+        return passing(place, e);
+    }
+
+    private static Setback passing(String place, IOException e) {
+        String cause = e instanceof SocketTimeoutException
+                ? "was silent for longer than timeout.ms"
+                : "failed: " + RowtapException.describe(e);
+        return Setback.passing(place, cause, null);
+    }
+
+    @Override
+    public void abort() {
+        aborted = true;
+        okhttp3.Call call = current;
+        if (call != null) {
+            call.cancel();
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package io.rowtap.source.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.rowtap.format.Cell;
+import io.rowtap.settings.Setting;
+import org.jspecify.annotations.Nullable;
+
+/** Asks for page 1, 2, 3... */
+record NumberPaging(Target target, long start) implements Paging.Counted {
+    @Override
+    public Setting<?> setting() {
+        return PagingSettings.NUMBER_PARAM;
+    }
+
+    @Override
+    public Cell first() {
+        return Cell.of(start);
+    }
+
+    @Override
+    public Draft apply(Draft request, Cell value) {
+        return request.with(target, value);
+    }
+
+    @Override
+    public Cell next(@Nullable Cell current, Page page) {
+        return Cell.of(Long.parseLong(requireNonNullElse(current, first()).text()) + 1);
+    }
+
+    @Override
+    public long rowsBefore(Cell value, long pageSize) {
+        return (Long.parseLong(value.text()) - Math.min(start, 1)) * pageSize;
+    }
+}

@@ -1,0 +1,205 @@
+package io.rowtap.source.http;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowtap.RowtapException;
+import io.rowtap.format.Cell;
+import io.rowtap.rows.Row;
+import io.rowtap.settings.Settings;
+import io.rowtap.source.PageRef;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides after each page whether a read goes on, ends or fails. A short page never ends one. */
+final class Pager {
+    private static final int MAX_EMPTY_PAGES = 100;
+
+    /** @param ending why the read ends here; null if it goes on */
+    record Step(@Nullable PageRef next, @Nullable String ending) {}
+
+    /** What a read has seen so far. It outlives a pause in the read, but not a restart of the task. */
+    static final class History {
+        private static final int MAX_VALUES = 100_000;
+
+        private final Set<Long> values = new HashSet<>();
+        private long pagesRead = -1;
+        private int emptyPages;
+        private long largestPage;
+        private long coveredRows;
+        /** The source text of the last page's rows, which is only worked out if the next page looks the same. */
+        @Nullable
+        LongSupplier lastSource;
+
+        /** A read that does not go on from the page where the last one paused is a new one. */
+        void resumeAt(PageRef page) {
+            if (page.pagesBefore() != pagesRead) {
+                values.clear();
+                emptyPages = 0;
+                largestPage = 0;
+                coveredRows = page.rowsBefore();
+                lastSource = null;
+            }
+        }
+
+        private boolean isNew(Cell value) {
+            if (values.size() >= MAX_VALUES) {
+                values.clear();
+            }
+            return values.add(Row.HASH.hashCharsToLong(value.text()));
+        }
+    }
+
+    private final Paging paging;
+    private final EndSignals signals;
+    private final @Nullable String onEmpty;
+    private final int size;
+    private final boolean rowsMayBeHidden;
+
+    Pager(Paging paging, Settings settings) {
+        this.paging = paging;
+        this.signals = EndSignals.of(settings);
+        this.onEmpty = settings.find(PagingSettings.EMPTY).orElse(null);
+        this.size = settings.find(PagingSettings.SIZE).orElse(0);
+        this.rowsMayBeHidden = settings.get(PagingSettings.STEP).equals("size");
+    }
+
+    Stream<Locator> locators() {
+        return Stream.concat(paging.locators(), signals.locators());
+    }
+
+    /** @param digest of the page's rows */
+    Step after(PageRef current, Page page, long digest, boolean tail, History history) {
+        Cell value = paging.next(current.value(), page);
+        Cell sent = current.value() != null ? current.value() : paging.first();
+        boolean moved = value != null && (sent == null || !value.text().equals(sent.text()));
+        PageRef next = new PageRef(null, value, current.rowsBefore() + page.rows(), current.pagesBefore() + 1, digest);
+        history.largestPage = Math.max(history.largestPage, page.rows());
+        if (page.rows() > 0 || rowsMayBeHidden) {
+            history.coveredRows = covered(next, history);
+        }
+        Optional<Boolean> more = signals.flag(page);
+        String ending = more.equals(Optional.of(false))
+                ? signals.flagSetting(page) + " says that this is the last page"
+                : ending(next, page, moved, more.orElse(false), tail, history);
+        if (ending != null) {
+            checkComplete(next, page, ending, tail, history);
+            return new Step(moved ? next : null, ending);
+        }
+        if (!history.isNew(requireNonNull(value))) {
+            throw new RowtapException(
+                    "its next page is one that this run has already read, so paging would never end. Check "
+                            + paging.setting());
+        }
+        history.emptyPages = page.rows() == 0 ? history.emptyPages + 1 : 0;
+        if (history.emptyPages >= MAX_EMPTY_PAGES) {
+            throw new RowtapException(
+                    "it is the last of " + MAX_EMPTY_PAGES + " empty pages in a row. Check repeat.element and "
+                            + paging.setting() + "; if an empty page is the end, set page.empty to stop");
+        }
+        history.pagesRead = next.pagesBefore();
+        return new Step(next, null);
+    }
+
+    private @Nullable String ending(
+            PageRef next, Page page, boolean moved, boolean flagSaysMore, boolean tail, History history) {
+        boolean counted = paging instanceof Paging.Counted;
+        if (!moved) {
+            return page.rows() == 0
+                    ? "the page is empty"
+                    : next.value() != null ? "the next page is this one again" : "there is no next page";
+        }
+        Optional<Long> total = signals.totalRows(page);
+        Optional<Long> pages = signals.pageCount(page);
+        long reached = paging instanceof NumberPaging && !rowsMayBeHidden ? next.rowsBefore() : covered(next, history);
+        if (!flagSaysMore && counted && total.filter(rows -> reached >= rows).isPresent()) {
+            return "all " + total.orElseThrow() + " rows of page.total.path are read";
+        }
+        if (!flagSaysMore && pages.filter(count -> pagesRead(next) >= count).isPresent()) {
+            return "all " + pages.orElseThrow() + " pages of page.count.path are read";
+        }
+        boolean moreToCome = flagSaysMore
+                || pages.isPresent()
+                || total.filter(rows -> covered(next, history) < rows).isPresent();
+        boolean goesOn = onEmpty != null ? onEmpty.equals("continue") : tail ? flagSaysMore : !counted || moreToCome;
+        return page.rows() > 0 || goesOn ? null : "the page is empty";
+    }
+
+    private long pagesRead(PageRef next) {
+        return paging instanceof NumberPaging numbers
+                ? numbers.rowsBefore(requireNonNull(next.value()), 1)
+                : next.pagesBefore();
+    }
+
+    private long pageSize(History history) {
+        return Math.max(1, rowsMayBeHidden || history.largestPage == 0 ? size : history.largestPage);
+    }
+
+    /** How far into the source's rows the read is, counting those that it may have hidden. */
+    private long covered(PageRef next, History history) {
+        if (paging instanceof Paging.Counted counted && next.value() != null) {
+            return Math.max(next.rowsBefore(), counted.rowsBefore(next.value(), pageSize(history)));
+        }
+        return rowsMayBeHidden ? next.pagesBefore() * size : next.rowsBefore();
+    }
+
+    /** Rows come and go during a run, so a total is only held against it when a whole page or more is missing. */
+    void checkComplete(PageRef next, Page page, String ending, boolean tail, History history) {
+        if (signals.flag(page).orElse(false)) {
+            throw new RowtapException("paging ended (" + ending + ") while " + signals.flagSetting(page)
+                    + " says that there is more. Check " + paging.setting() + " and page.step");
+        }
+        long read = Math.max(next.rowsBefore(), history.coveredRows);
+        long usualPage = Math.max(pageSize(history), next.rowsBefore() / Math.max(1, next.pagesBefore()));
+        Optional<String> promised = signals.totalRows(page)
+                .filter(total -> total - read >= usualPage)
+                .map(total -> total + " rows")
+                .or(() -> signals.pageCount(page)
+                        .filter(count -> count > next.pagesBefore() && count > 1 && next.value() == null)
+                        .map(count -> count + " pages"));
+        if (!tail && promised.isPresent()) {
+            throw new RowtapException(
+                    "paging ended (" + ending + ") after " + next.rowsBefore() + " rows, but the source promises "
+                            + promised.get()
+                            + " (page.total.path, page.count.path). It may cap its results: narrow the request, or split it with chunk.period or chunk.size");
+        }
+    }
+
+    /** Some sources answer every number past the end with their last page. */
+    Step afterRepeat(PageRef current, Page page, History history) {
+        if (paging instanceof OffsetPaging) {
+            throw new RowtapException(
+                    "it has the same rows as the page before, so the source ignores the offset. Check page.offset.param");
+        }
+        String ending = "the page repeats the one before";
+        checkComplete(current, page, ending, false, history);
+        return new Step(null, ending);
+    }
+
+    /** The next page and, where they can be foreseen, those after it. */
+    List<Cell> ahead(PageRef next, Page page, int most, History history) {
+        List<Cell> values = new ArrayList<>(List.of(requireNonNull(next.value())));
+        // A page that is shorter than it could be is probably the last.
+        boolean full = rowsMayBeHidden
+                || (page.rows() >= history.largestPage && (next.pagesBefore() > 1 || page.rows() >= size));
+        if (paging instanceof Paging.Counted counted && full && page.rows() > 0) {
+            long rows = signals.totalRows(page).orElse(Long.MAX_VALUE);
+            long pages = signals.pageCount(page)
+                    .map(count -> count - pagesRead(next))
+                    .orElse((long) most);
+            while (values.size() < Math.min(most, pages)) {
+                Cell value = requireNonNull(counted.next(values.get(values.size() - 1), page));
+                if (counted.rowsBefore(value, pageSize(history)) >= rows) {
+                    break;
+                }
+                values.add(value);
+            }
+        }
+        return values;
+    }
+}

@@ -1,0 +1,33 @@
+package io.rowtap.source.http;
+
+import io.rowtap.format.Cell;
+import io.rowtap.settings.Setting;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A paging style: how one page leads to the next. When to stop is the {@link Pager}'s business. */
+interface Paging {
+    /** The setting that chose this style, for messages. */
+    Setting<?> setting();
+
+    default Stream<Locator> locators() {
+        return Stream.empty();
+    }
+
+    /** The value that goes with the first request. */
+    default @Nullable Cell first() {
+        return null;
+    }
+
+    Draft apply(Draft request, Cell value);
+
+    /** Null if the page names no next one. */
+    @Nullable
+    Cell next(@Nullable Cell current, Page page);
+
+    /** A style that counts its way forward, and so can foresee pages but is never told that there are no more. */
+    interface Counted extends Paging {
+        /** The rows that lie before a page, if each page covers so many. */
+        long rowsBefore(Cell value, long pageSize);
+    }
+}

@@ -1,0 +1,116 @@
+package io.rowtap.source.http;
+
+import io.rowtap.RowtapException;
+import io.rowtap.format.Cell;
+import io.rowtap.settings.Settings;
+import io.rowtap.source.Call;
+import io.rowtap.source.Prefetcher;
+import io.rowtap.source.Query;
+import io.rowtap.source.Session;
+import io.rowtap.text.Text;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import okhttp3.OkHttpClient;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the requests of one call: each with fresh placeholders and credentials, and ahead of time where it can. */
+final class Requester {
+    private final Http http;
+    private final Session session;
+    private final RequestTemplate template;
+    private final Paging paging;
+    private final Supplier<OkHttpClient> client;
+    private final Authenticator authenticator;
+    private final Origins origins;
+    private final Prefetcher<Reply> prefetcher;
+    private final Map<Target, Cell> constants = new HashMap<>();
+    private final @Nullable Target markTarget;
+    private final int concurrency;
+
+    /** A query is one read, so it is compared by identity through its scope. */
+    private record Key(
+            Query query, RequestTemplate template, @Nullable Cell page) {}
+
+    @SuppressWarnings("unchecked") // The session's one prefetcher under this key is made here.
+    Requester(Call call, Http http, RequestTemplate template, Paging paging) {
+        Settings settings = call.settings();
+        this.http = http;
+        this.session = call.session();
+        this.template = template;
+        this.paging = paging;
+        this.client = http.client(settings);
+        this.authenticator = http.authenticator(settings);
+        this.origins = session.keep("", Origins.class, Origins::new);
+        this.prefetcher = session.keep("http", Prefetcher.class, () -> new Prefetcher<>(http.executor()));
+        this.markTarget = settings.find(PagingSettings.MARK_PARAM).orElse(null);
+        this.concurrency = settings.get(Call.CONCURRENCY);
+        settings.find(PagingSettings.SIZE_PARAM)
+                .ifPresent(target -> constants.put(target, Cell.of(settings.get(PagingSettings.SIZE))));
+    }
+
+    int concurrency() {
+        return concurrency;
+    }
+
+    /** An attempt that is ready to be made. */
+    record Prepared(String place, Supplier<Reply> reply) {}
+
+    Prepared prepare(Query query, @Nullable Cell page) {
+        Credentials credentials = authenticator.current();
+        Draft draft = draft(query, page, credentials);
+        Key key = new Key(query, template, page);
+        if (prefetcher.has(key)) {
+            return new Prepared(draft.describe(), () -> prefetcher.take(key));
+        }
+        return new Prepared(draft.describe(), exchange(draft, credentials)::run);
+    }
+
+    /** Starts on these pages of a query, and drops any others of it that were started on a wrong guess. */
+    void anticipate(Query query, List<? extends @Nullable Cell> pages) {
+        List<Key> keys =
+                pages.stream().map(page -> new Key(query, template, page)).toList();
+        prefetcher.drop(started -> started instanceof Key key
+                && key.query.equals(query)
+                && key.template.equals(template)
+                && !keys.contains(key));
+        for (Key key : keys) {
+            if (!prefetcher.has(key) && prefetcher.size() < concurrency) {
+                try {
+                    Credentials credentials = authenticator.current();
+                    prefetcher.start(key, exchange(draft(query, key.page, credentials), credentials));
+                } catch (RowtapException notYet) {
+                    // It fails again, and is reported, if the page turns out to be needed.
+                    return;
+                }
+            }
+        }
+    }
+
+    private Exchange exchange(Draft draft, Credentials credentials) {
+        return new Exchange(http, client.get(), draft, credentials, origins);
+    }
+
+    private Draft draft(Query query, @Nullable Cell page, Credentials credentials) {
+        Cell value = page != null ? page : paging.first();
+        Text token = value == null
+                ? Text.EMPTY
+                : new Text(List.of(new Text.Part(
+                        value.text(), Text.Origin.RESPONSE, value.kind().isContainer())));
+        Draft draft = template.render(
+                query.scope().with("page.token", token).with("login.token", credentials.token()), origins);
+        for (Map.Entry<Target, Cell> constant : constants.entrySet()) {
+            draft = draft.with(constant.getKey(), constant.getValue());
+        }
+        // A tailed source takes its mark once; from then on the page value says where the reader is.
+        if (markTarget != null && query.cursor() != null && (query.style() != Query.Style.TAIL || page == null)) {
+            draft = draft.with(markTarget, query.cursor());
+        }
+        if (page == null && query.validator() != null && template.method().equals("GET")) {
+            String[] header = query.validator().split(":", 2);
+            draft = header.length == 2 && header[0].startsWith("If-") ? draft.withHeader(header[0], header[1]) : draft;
+        }
+        return value == null ? draft : paging.apply(draft, value);
+    }
+}

@@ -1,0 +1,142 @@
+package io.rowtap.source.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.rowtap.RowtapException;
+import io.rowtap.format.Body;
+import io.rowtap.format.Formats;
+import io.rowtap.rows.Condition;
+import io.rowtap.rows.DataPath;
+import io.rowtap.rows.Envelope;
+import io.rowtap.rows.Probe;
+import io.rowtap.rows.Shaper;
+import io.rowtap.settings.Settings;
+import io.rowtap.source.Refusal;
+import io.rowtap.source.Setback;
+import io.rowtap.text.Dates;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Judges replies: a page, a passing failure, or a final one. */
+public final class Verdicts {
+    private static final List<Probe> TOP_LEVEL_ERRORS = Stream.of("/error", "/errors")
+            .map(path -> new Probe(DataPath.parse(path), Probe.Purpose.UNCLAIMED_CONDITION, null))
+            .toList();
+    private static final List<String> QUOTA_PREFIXES = List.of("X-RateLimit-", "X-Rate-Limit-", "RateLimit-");
+
+    private final Condition errors;
+    private final RetryRule retry;
+
+    public Verdicts(Settings settings) {
+        Optional<Condition> own = settings.find(HttpSettings.ERROR_PATH);
+        boolean turnedOff = own.isEmpty() && settings.mentions(HttpSettings.ERROR_PATH);
+        this.errors = new Condition(Stream.concat(
+                        own.orElse(Condition.NEVER).alternatives().stream(),
+                        turnedOff ? Stream.empty() : TOP_LEVEL_ERRORS.stream())
+                .toList());
+        this.retry = settings.find(HttpSettings.RETRY_WHEN).orElse(RetryRule.NONE);
+    }
+
+    List<Probe> probes() {
+        return Stream.concat(errors.alternatives().stream(), retry.condition().alternatives().stream())
+                .toList();
+    }
+
+    public void checkStatus(Reply reply, String place) {
+        int status = reply.status();
+        if (reply.isSuccess() && !retry.statuses().contains(status)) {
+            return;
+        }
+        String answer = "answered " + status + (reply.excerpt().isEmpty() ? "" : ": " + reply.excerpt());
+        Duration asked = askedWait(reply);
+        boolean outOfQuota = status == 403
+                && (asked != null
+                        || quotaHeader(reply, "Remaining").filter("0"::equals).isPresent());
+        if (status == 408
+                || status == 429
+                || status >= 500
+                || outOfQuota
+                || retry.statuses().contains(status)
+                || namedByUser(reply)) {
+            throw Setback.passing(place, answer, asked);
+        }
+        throw new Refusal(status, place + " " + answer + ". " + remedy(status));
+    }
+
+    private static String remedy(int status) {
+        return switch (status) {
+            case 401 ->
+                "Check auth.scheme and the credentials; they are sent only to an origin that the config or profile names";
+            case 403 ->
+                "Check what the credentials are allowed to read; if this is a rate limit, name it in retry.when";
+            case 404, 410 -> "Check uri";
+            case 407 -> "Check proxy.user and proxy.password";
+            default -> "Check the request's settings; if the error passes by itself, name it in retry.when";
+        };
+    }
+
+    private boolean namedByUser(Reply reply) {
+        if (retry.condition().alternatives().isEmpty()) {
+            return false;
+        }
+        try {
+            Body head = reply.body().head();
+            return retry.condition()
+                    .evidence(Shaper.probe(
+                            head, Formats.ofDocument(head), retry.condition().alternatives()))
+                    .isPresent();
+        } catch (IOException | RowtapException unreadable) {
+            return false;
+        }
+    }
+
+    void checkBody(Reply reply, Envelope envelope, String place) {
+        retry.condition().evidence(envelope).ifPresent(evidence -> {
+            throw Setback.passing(place, "answered " + reply.status() + ", but " + evidence, askedWait(reply));
+        });
+        errors.evidence(envelope).ifPresent(evidence -> {
+            throw Setback.badReply(
+                    place, evidence + ", in " + reply.excerpt() + " (error.path says what counts as an error)");
+        });
+    }
+
+    private static @Nullable Duration askedWait(Reply reply) {
+        Instant now = requireNonNullElse(reply.headers().getInstant("Date"), reply.received());
+        Optional<String> reset =
+                quotaHeader(reply, "Remaining").map("0"::equals).orElse(reply.status() == 429)
+                        ? quotaHeader(reply, "Reset")
+                        : Optional.empty();
+        return Optional.ofNullable(reply.headers().get("Retry-After"))
+                .or(() -> reset)
+                .map(text -> until(text.strip(), now))
+                .orElse(null);
+    }
+
+    /** Servers give seconds to wait, an epoch time in seconds or milliseconds, or a date. */
+    private static @Nullable Duration until(String text, Instant now) {
+        Instant then;
+        if (text.matches("\\d{1,15}(\\.\\d{1,9})?")) {
+            double number = Double.parseDouble(text);
+            long millis = (long) Math.ceil(number >= 1e11 ? number : number * 1000);
+            then = number >= 1e9 ? Instant.ofEpochMilli(millis) : now.plusMillis(millis);
+        } else {
+            then = Dates.instant(text, Dates.Order.UNKNOWN, ZoneOffset.UTC);
+        }
+        return then == null ? null : then.isAfter(now) ? Duration.between(now, then) : Duration.ZERO;
+    }
+
+    private static Optional<String> quotaHeader(Reply reply, String name) {
+        return QUOTA_PREFIXES.stream()
+                .map(prefix -> reply.headers().get(prefix + name))
+                .filter(Objects::nonNull)
+                .map(String::strip)
+                .findFirst();
+    }
+}
