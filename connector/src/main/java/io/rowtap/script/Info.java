@@ -1,0 +1,72 @@
+package io.rowtap.script;
+
+import io.rowtap.rows.Column;
+import io.rowtap.rows.ColumnType;
+import io.rowtap.rows.DataPath;
+import io.rowtap.settings.Type;
+import io.rowtap.text.Text;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What an RSD's info block declares. */
+record Info(List<Column> columns, List<Input> inputs) {
+    record Input(String name, boolean required, @Nullable String fallback, List<String> allowed) {}
+
+    static Info of(Element script) {
+        List<Column> columns = new ArrayList<>();
+        List<Input> inputs = new ArrayList<>();
+        Set<String> names = new HashSet<>();
+        for (Element entry : script.children("info")
+                .flatMap(info -> info.children().stream())
+                .toList()) {
+            switch (entry.name()) {
+                case "attr" -> {
+                    if (!names.add(entry.require("name"))) {
+                        throw entry.place()
+                                .mistake("there are two columns named " + entry.require("name") + ". Rename one");
+                    }
+                    columns.add(entry.located(() -> column(entry)));
+                }
+                case "input" ->
+                    inputs.add(new Input(
+                            entry.require("name"),
+                            entry.flag("required", "req"),
+                            entry.attribute("default", "def").orElse(null),
+                            Type.split(entry.attribute("values").orElse(""), ",")));
+                case "output" -> {}
+                default -> throw entry.place().mistake("info holds attr and input elements, not " + entry.name());
+            }
+        }
+        return new Info(List.copyOf(columns), List.copyOf(inputs));
+    }
+
+    private static Column column(Element attr) {
+        String name = attr.require("name");
+        DataPath path = attr.attribute("xpath")
+                .filter(text -> !text.isBlank())
+                .map(DataPath::parse)
+                .orElseGet(() -> DataPath.member(attr.attribute("internalname").orElse(name)));
+        return new Column(name, type(attr), attr.flag("key"), path);
+    }
+
+    /** Published files have types such as "unknown" and "strig". Text can hold anything. */
+    private static ColumnType type(Element attr) {
+        ColumnType type = attr.attribute("type").flatMap(ColumnType::named).orElse(ColumnType.STRING);
+        if (type.base() != ColumnType.Base.DECIMAL) {
+            return type;
+        }
+        Optional<Integer> precision = attr.attribute("precision")
+                .map(Text::of)
+                .map(Type.count(1, 1000).parser());
+        Optional<Integer> scale =
+                attr.attribute("scale").map(Text::of).map(Type.count(0, 1000).parser());
+        // A precision alone says how many digits there are, but not where the point is.
+        return scale.isEmpty()
+                ? type
+                : ColumnType.decimal(precision.orElse(Math.max(type.precision(), scale.get())), scale.get());
+    }
+}

@@ -1,0 +1,82 @@
+package io.rowtap.script;
+
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A script's variables: named items, and the stack of default items that calls and loops add to. */
+final class Items {
+    static final String INPUT = "_input";
+    static final String CONNECTION = "_connection";
+
+    private final Map<String, Item> named = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    /** The innermost first. */
+    private final Deque<Item> defaults = new ArrayDeque<>(List.of(new Item()));
+
+    private final Set<String> columns = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+    /** An attribute of an item. */
+    record Ref(Item item, String attribute) {}
+
+    Items(Collection<String> columnNames) {
+        columns.addAll(columnNames);
+    }
+
+    Item named(String name) {
+        return name.equals("_") ? top() : named.computeIfAbsent(name, unused -> new Item());
+    }
+
+    Item top() {
+        return defaults.getFirst();
+    }
+
+    /** Runs an action with a new default item on top, which is also known by these names. */
+    <T> T within(Item item, List<String> names, Supplier<T> action) {
+        defaults.addFirst(item);
+        names.forEach(name -> named.put(name, item));
+        try {
+            return action.get();
+        } finally {
+            defaults.removeFirst();
+        }
+    }
+
+    /** What a call without {@code in} takes: all that is set on the default items, the innermost winning. */
+    Item defaultInputs() {
+        Item merged = new Item();
+        defaults.descendingIterator().forEachRemaining(merged::assignAll);
+        return merged;
+    }
+
+    /** Where a name is written to. A dot ends an item's name, except in a column's name or a Rowtap key. */
+    Ref target(String name) {
+        int dot = name.indexOf('.');
+        boolean plain = dot <= 0
+                || VendorNames.isOwnKey(name)
+                || (columns.contains(name) && !named.containsKey(name.substring(0, dot)));
+        return plain ? new Ref(top(), name) : new Ref(named(name.substring(0, dot)), name.substring(dot + 1));
+    }
+
+    /** Where a name is read from: its item, else the nearest default item that has it, else the inputs. */
+    @Nullable
+    Ref source(String name) {
+        int dot = name.indexOf('.');
+        Item owner = dot <= 0 ? null : name.startsWith("_.") ? top() : named.get(name.substring(0, dot));
+        if (owner != null && owner.find(name.substring(dot + 1)) != null) {
+            return new Ref(owner, name.substring(dot + 1));
+        }
+        for (Item item : defaults) {
+            if (item.find(name) != null) {
+                return new Ref(item, name);
+            }
+        }
+        return named(INPUT).find(name) != null ? new Ref(named(INPUT), name) : null;
+    }
+}

@@ -1,0 +1,70 @@
+package io.rowtap.script;
+
+import io.rowtap.RowtapException;
+import io.rowtap.text.Scope;
+import io.rowtap.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Goes through a script without any request, to learn its settings and the values that it needs. Only what is
+ * unconditional is done, and a stand-in takes the place of any value that is not known yet.
+ */
+final class Rehearsal extends Variables {
+    private static final Text STAND_IN = Text.of("1", Text.Origin.USER);
+
+    /** A call, and the inputs that it would have. */
+    record Planned(CallStatement call, Item inputs) {}
+
+    private final List<Planned> calls = new ArrayList<>();
+    private final Set<String> lacking = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
+    /** Knows nothing, and stands in for anything. */
+    static final Scope ANYTHING = new Scope() {
+        @Override
+        public @Nullable Text find(String name) {
+            return null;
+        }
+
+        @Override
+        public Text missing(String name) {
+            return STAND_IN;
+        }
+    };
+
+    Rehearsal(Table table) {
+        super(table, ANYTHING);
+    }
+
+    void attempt(Assignment assignment) {
+        try {
+            set(assignment.name().evaluate(this).toString(), assignment.value().evaluate(this));
+        } catch (RowtapException ignored) {
+            // A formatter could make nothing of a stand-in; the real run has the real value.
+        }
+    }
+
+    void call(CallStatement call, Item inputs) {
+        Item copy = new Item();
+        copy.assignAll(inputs);
+        calls.add(new Planned(call, copy));
+    }
+
+    List<Planned> calls() {
+        return calls;
+    }
+
+    /** The names that were read and had no value. */
+    Set<String> lacking() {
+        return lacking;
+    }
+
+    @Override
+    public Text missing(String name) {
+        lacking.add(name);
+        return STAND_IN;
+    }
+}

@@ -1,0 +1,47 @@
+package io.rowtap.script;
+
+import java.util.List;
+
+/** A compiled keyword. */
+interface Statement {
+    enum Flow {
+        NEXT,
+        BREAK,
+        CONTINUE
+    }
+
+    Flow run(Execution execution);
+
+    /** Does what can be done without a response and whatever the conditions: see {@link Rehearsal}. */
+    default void rehearse(Rehearsal rehearsal) {}
+
+    /** Statements in order. */
+    record Block(List<Located> statements) implements Statement {
+        @Override
+        public Flow run(Execution execution) {
+            for (Located statement : statements) {
+                Flow flow = statement.run(execution);
+                if (flow != Flow.NEXT) {
+                    return flow;
+                }
+            }
+            return Flow.NEXT;
+        }
+
+        @Override
+        public void rehearse(Rehearsal rehearsal) {
+            statements.forEach(located -> located.statement.rehearse(rehearsal));
+        }
+    }
+
+    /** A statement that counts against the script's budget and fails with its line. */
+    record Located(Element element, Statement statement) {
+        Flow run(Execution execution) {
+            execution.step(element);
+            execution.flushIfFull();
+            return statement instanceof CallStatement || statement instanceof Block
+                    ? statement.run(execution)
+                    : element.located(() -> statement.run(execution));
+        }
+    }
+}

@@ -1,0 +1,238 @@
+package io.rowtap.script;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowtap.RowtapException;
+import io.rowtap.format.Formats;
+import io.rowtap.rows.Column;
+import io.rowtap.rows.ColumnType;
+import io.rowtap.rows.Conversions;
+import io.rowtap.rows.Layout;
+import io.rowtap.rows.Probe;
+import io.rowtap.rows.RowSettings;
+import io.rowtap.settings.Catalog;
+import io.rowtap.settings.Setting;
+import io.rowtap.settings.SettingException;
+import io.rowtap.settings.Settings;
+import io.rowtap.source.Call;
+import io.rowtap.source.FileRoots;
+import io.rowtap.source.Session;
+import io.rowtap.source.Source;
+import io.rowtap.source.Sources;
+import io.rowtap.text.Escaping;
+import io.rowtap.text.Scope;
+import io.rowtap.text.Template;
+import io.rowtap.text.Text;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** A table: its script, and its settings from all three levels. */
+public final class Table {
+    /**
+     * What is the same for all tables of a connector.
+     *
+     * @param plain the settings that are given for all tables
+     */
+    public record Context(Catalog catalog, Profile profile, FileRoots roots, Settings.Layer plain) {}
+
+    private final String name;
+    private final Context context;
+    private final Settings.Layer own;
+    private final boolean inline;
+    private final boolean hasRsd;
+    private final Script script;
+    private final Map<String, String> connection = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Template> inputs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Rehearsal rehearsal;
+    private final Settings settings;
+    private final Conversions conversions;
+    private Layout layout;
+
+    /** @param own the settings that are given for this table alone */
+    public Table(String name, Settings.Layer own, Context context) {
+        this.name = name;
+        this.context = context;
+        this.own = own;
+        Settings configured = new Settings(List.of(own, context.plain));
+        Profile.RsdFile file = context.profile.tables().get(name);
+        this.inline = new Settings(List.of(own)).has(ScriptSettings.RSD);
+        this.hasRsd = inline || file != null;
+        try {
+            this.script = inline
+                    ? Script.compile(
+                            rsdKey(),
+                            configured
+                                    .text(ScriptSettings.RSD.key())
+                                    .orElseThrow()
+                                    .toString(),
+                            context.catalog)
+                    : file != null
+                            ? Script.compile(file.name(), file.text().get(), context.catalog)
+                            : Script.simplest(context.catalog);
+        } catch (RowtapException e) {
+            throw new SettingException(rsdKey(), RowtapException.describe(e));
+        }
+        configured.family(ScriptSettings.CONNECTION).forEach(connection::putIfAbsent);
+        configured.family(ScriptSettings.INPUT).forEach(inputs::putIfAbsent);
+        script.info().inputs().stream()
+                .filter(input -> input.fallback() != null)
+                .forEach(input ->
+                        inputs.putIfAbsent(input.name(), Template.parse(Text.of(requireNonNull(input.fallback())))));
+        this.layout = new Layout(name, script.info().columns());
+        this.rehearsal = new Rehearsal(this);
+        script.body().rehearse(rehearsal);
+        this.settings = tableSettings();
+        this.conversions = Conversions.of(settings);
+        this.layout = layout.columns().isEmpty() ? layout : RowSettings.retype(layout, settings);
+    }
+
+    /** What is set outside any call, with what is set for the call that pushes over it. */
+    private Settings tableSettings() {
+        Item all = rehearsal.items().defaultInputs();
+        Optional<Rehearsal.Planned> main = rehearsal.calls().stream()
+                .filter(planned -> planned.call().role().main())
+                .findFirst();
+        main.ifPresent(planned -> all.assignAll(planned.inputs()));
+        return settingsFor(all, main.map(planned -> planned.call().operation()).orElse(new Operation(null)), true);
+    }
+
+    private Settings settingsFor(Item inputs, Operation operation, boolean main) {
+        Map<String, Text> scripted = VendorNames.translate(inputs, context.catalog);
+        if (operation.format() != null) {
+            scripted.putIfAbsent(Formats.FORMAT.key(), Text.of(operation.format()));
+        }
+        Item properties = new Item();
+        connection.forEach((property, value) -> properties.set(property, Text.of(value, Text.Origin.USER)));
+        Predicate<String> applies = key -> main
+                || context.catalog
+                        .find(key)
+                        .filter(setting -> setting.reach() == Setting.Reach.MAIN_CALL)
+                        .isEmpty();
+        return new Settings(List.of(
+                own.filter(applies),
+                new Settings.Layer(scripted, key -> rsdKey()),
+                context.plain.filter(applies),
+                // To the vendor, connection properties are inputs of every call.
+                new Settings.Layer(VendorNames.translate(properties, context.catalog), UnaryOperator.identity())
+                        .filter(applies)));
+    }
+
+    private String rsdKey() {
+        return inline ? own.configKey().apply(ScriptSettings.RSD.key()) : ScriptSettings.LOCATION.key();
+    }
+
+    Call call(CallStatement statement, Item callInputs, Layout rows, List<Probe> probes, Session session) {
+        Settings callSettings =
+                settingsFor(callInputs, statement.operation(), statement.role().main());
+        boolean overridden = statement.role().main() && own.values().containsKey(Call.URI.key());
+        boolean namedByRsdFile = hasRsd
+                && !inline
+                && !overridden
+                && callSettings.layers().get(1).values().containsKey(Call.URI.key());
+        return new Call(
+                callSettings,
+                ColumnPaths.resolve(rows, callInputs),
+                probes,
+                context.profile.files(context.roots, namedByRsdFile),
+                session);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** The declared columns; none if they are to be inferred. */
+    public Layout layout() {
+        return layout;
+    }
+
+    /** The text of the RSD, if the table has one. */
+    public Optional<String> rsd() {
+        return hasRsd ? Optional.of(script.text()) : Optional.empty();
+    }
+
+    public Source open(Sources sources, Session session) {
+        return new ScriptSource(this, sources, session);
+    }
+
+    /** Checks the settings of each call as far as they are known before a run. */
+    public void check(Sources sources, Session session) {
+        settings.keys().forEach(key -> context.catalog.find(key).ifPresent(setting -> settings.check(setting, key)));
+        for (Rehearsal.Planned planned : rehearsal.calls()) {
+            Call call = call(planned.call(), planned.inputs(), layout, List.of(), session);
+            // A URI that is set under a condition is not known yet.
+            if (call.settings().has(Call.URI) || !setsUri()) {
+                sources.open(call, Rehearsal.ANYTHING.with(placeholders(Rehearsal.ANYTHING)));
+            }
+        }
+    }
+
+    private boolean setsUri() {
+        return script.root()
+                .all()
+                .anyMatch(element ->
+                        element.attribute("attr").orElse(element.text()).matches("(?is).*\\buri\\b.*"));
+    }
+
+    public Needs needs() {
+        return Needs.of(this, rehearsal.lacking(), context.catalog);
+    }
+
+    Script script() {
+        return script;
+    }
+
+    boolean isSingleCall() {
+        return script.singleCall();
+    }
+
+    Conversions conversions() {
+        return conversions;
+    }
+
+    Map<String, String> connection() {
+        return connection;
+    }
+
+    Map<String, Template> inputs() {
+        return inputs;
+    }
+
+    /** The columns as text, which is all that a script knows. */
+    Layout textLayout(Item callInputs) {
+        Stream<Column> columns = layout.columns().stream().map(column -> column.withType(ColumnType.STRING));
+        return new Layout(
+                name,
+                Stream.concat(columns, ColumnPaths.elementMap(callInputs).stream())
+                        .toList());
+    }
+
+    /** {@code {{connection.x}}} and {@code {{input.x}}}. */
+    Scope placeholders(Scope run) {
+        return placeholder -> {
+            String member = placeholder.substring(placeholder.indexOf('.') + 1);
+            if (ScriptSettings.CONNECTION.matches(placeholder) && connection.containsKey(member)) {
+                return Text.of(connection.get(member), Text.Origin.USER);
+            }
+            return ScriptSettings.INPUT.matches(placeholder) && inputs.containsKey(member)
+                    ? fill(inputs.get(member), run)
+                    : null;
+        };
+    }
+
+    /** An input's value is the user's text, unless a placeholder brought a response's into it. */
+    static Text fill(Template input, Scope run) {
+        Text value = input.render(run, Escaping.NONE);
+        return Text.of(
+                value.toString(), value.origin() == Text.Origin.RESPONSE ? Text.Origin.RESPONSE : Text.Origin.USER);
+    }
+}
