@@ -1,0 +1,56 @@
+package io.rowtap.connect;
+
+import io.rowtap.script.ScriptSettings;
+import io.rowtap.settings.Group;
+import io.rowtap.settings.Setting;
+import io.rowtap.settings.Type;
+import io.rowtap.sync.Plan;
+import io.rowtap.sync.SyncSettings;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.Config;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigValue;
+
+/** Presents Rowtap's settings, and the mistakes in them, in Connect's terms. */
+final class ConfigDefs {
+    private ConfigDefs() {}
+
+    /** Values are declared as text: Rowtap's own parsers judge them, and an empty one turns a setting off. */
+    static ConfigDef definition() {
+        ConfigDef definition = new ConfigDef();
+        for (Group group : SyncSettings.catalog().groups()) {
+            int order = 0;
+            for (Setting<?> setting : group.settings()) {
+                if (!setting.isFamily() && !setting.equals(ScriptSettings.RSD)) {
+                    ConfigDef.Type type = setting.type().secrecy() == Type.Secrecy.PUBLIC
+                            ? ConfigDef.Type.STRING
+                            : ConfigDef.Type.PASSWORD;
+                    definition.define(
+                            setting.key(),
+                            type,
+                            setting.fallback(),
+                            ConfigDef.Importance.MEDIUM,
+                            setting.help(),
+                            group.title(),
+                            ++order,
+                            ConfigDef.Width.MEDIUM,
+                            setting.key());
+                }
+            }
+        }
+        return definition;
+    }
+
+    /** A key that the definition cannot list, such as a table's, is reported without its value. */
+    static Config validate(Map<String, String> config) {
+        Map<String, ConfigValue> values = new LinkedHashMap<>(definition().validateAll(config));
+        Plan plan = Plan.of(config);
+        Stream.concat(plan.problems().stream(), plan.missing().stream())
+                .forEach(problem ->
+                        values.computeIfAbsent(problem.key(), ConfigValue::new).addErrorMessage(problem.message()));
+        return new Config(List.copyOf(values.values()));
+    }
+}

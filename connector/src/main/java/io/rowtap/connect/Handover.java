@@ -1,0 +1,80 @@
+package io.rowtap.connect;
+
+import io.rowtap.RowtapException;
+import io.rowtap.rows.Projection;
+import io.rowtap.sync.Message;
+import io.rowtap.sync.Output;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** The bounded queue between the threads that read and the task's thread. A paused task fills it, and reading stops. */
+final class Handover implements Output {
+    private static final int MAX_ROWS = 10_000;
+    private static final long MAX_BYTES = 16 << 20;
+    /** Connect can only stop a task between polls. */
+    private static final long POLL_WAIT_MS = 200;
+
+    private record Batch(List<SourceRecord> records, long bytes) {}
+
+    private final Records converter = new Records();
+    private final Deque<Batch> queue = new ArrayDeque<>();
+    private int rows;
+    private long bytes;
+    private @Nullable RowtapException failure;
+
+    @Override
+    public void emit(List<Message> messages) throws InterruptedException {
+        long size = 0;
+        for (Message message : messages) {
+            size += Projection.characters(message.row())
+                    + 32L * message.row().layout().columns().size();
+        }
+        put(new Batch(converter.convert(messages), size));
+    }
+
+    private synchronized void put(Batch batch) throws InterruptedException {
+        while (failure != null
+                || (!queue.isEmpty() && (rows + batch.records.size() > MAX_ROWS || bytes + batch.bytes > MAX_BYTES))) {
+            wait();
+        }
+        queue.add(batch);
+        rows += batch.records.size();
+        bytes += batch.bytes;
+        notifyAll();
+    }
+
+    @Override
+    public synchronized void fail(RowtapException cause) {
+        failure = failure == null ? cause : failure;
+        notifyAll();
+    }
+
+    /** A failure is reported only after the rows that were read before it. */
+    @SuppressWarnings("WaitNotInLoop") // Waking early only makes Connect poll again.
+    synchronized @Nullable List<SourceRecord> take() throws InterruptedException {
+        if (queue.isEmpty() && failure == null) {
+            wait(POLL_WAIT_MS);
+        }
+        Batch batch = queue.poll();
+        if (batch == null) {
+            if (failure != null) {
+                throw forConnect(failure);
+            }
+            return null;
+        }
+        rows -= batch.records.size();
+        bytes -= batch.bytes;
+        notifyAll();
+        return batch.records;
+    }
+
+    static ConnectException forConnect(RowtapException cause) {
+        ConnectException failure = new ConnectException(cause.getMessage());
+        failure.setStackTrace(cause.getStackTrace());
+        return failure;
+    }
+}

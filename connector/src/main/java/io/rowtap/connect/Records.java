@@ -1,0 +1,130 @@
+package io.rowtap.connect;
+
+import io.rowtap.rows.Column;
+import io.rowtap.rows.ColumnType;
+import io.rowtap.rows.FieldNames;
+import io.rowtap.rows.Layout;
+import io.rowtap.rows.Row;
+import io.rowtap.sync.Message;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.connect.data.Decimal;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.data.Time;
+import org.apache.kafka.connect.data.Timestamp;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Turns rows into Connect's records. Converters cache by schema instance, so each layout gets its schemas once. */
+public final class Records {
+    private static final long DAY_MS = Duration.ofDays(1).toMillis();
+
+    private final Map<Layout, Schemas> known = new ConcurrentHashMap<>();
+
+    @SuppressWarnings("ReferenceEquality") // Rows of one shape share their layout, and hashing one is slow.
+    public List<SourceRecord> convert(List<Message> messages) {
+        List<SourceRecord> records = new ArrayList<>(messages.size());
+        IdentityHashMap<Layout, Schemas> inBatch = new IdentityHashMap<>(4);
+        Layout layout = null;
+        Schemas schemas = null;
+        for (Message message : messages) {
+            if (schemas == null || message.row().layout() != layout) {
+                layout = message.row().layout();
+                schemas = inBatch.computeIfAbsent(layout, first -> known.computeIfAbsent(first, Schemas::new));
+            }
+            records.add(schemas.record(message));
+        }
+        return records;
+    }
+
+    private static final class Schemas {
+        private final Schema value;
+        private final @Nullable Schema key;
+        private final Field[] fields;
+        private final int[] keyColumns;
+
+        Schemas(Layout layout) {
+            String name = FieldNames.legal(layout.table());
+            this.keyColumns = layout.keyIndexes();
+            this.value = struct(name, layout.columns());
+            this.key = keyColumns.length == 0
+                    ? null
+                    : struct(
+                            name + "_key",
+                            layout.columns().stream().filter(Column::key).toList());
+            this.fields = value.fields().toArray(Field[]::new);
+        }
+
+        SourceRecord record(Message message) {
+            Row row = message.row();
+            Struct keyStruct = null;
+            if (key != null) {
+                keyStruct = new Struct(key);
+                for (int i = 0; i < keyColumns.length; i++) {
+                    put(keyStruct, key.fields().get(i), row.get(keyColumns[i]));
+                }
+            }
+            Struct struct = row.deleted() ? null : new Struct(value);
+            for (int i = 0; struct != null && i < fields.length; i++) {
+                put(struct, fields[i], row.get(i));
+            }
+            return new SourceRecord(
+                    message.partition(),
+                    message.offset(),
+                    message.topic(),
+                    key,
+                    keyStruct,
+                    struct == null ? null : value,
+                    struct);
+        }
+    }
+
+    private static void put(Struct struct, Field field, @Nullable Object value) {
+        if (value != null) {
+            struct.put(field, forConnect(value));
+        }
+    }
+
+    @SuppressWarnings("JavaUtilDate") // Connect's logical types are defined on it.
+    private static Object forConnect(Object value) {
+        if (value instanceof Instant instant) {
+            return new java.util.Date(instant.toEpochMilli());
+        } else if (value instanceof LocalDate date) {
+            return new java.util.Date(date.toEpochDay() * DAY_MS);
+        } else if (value instanceof LocalTime time) {
+            return new java.util.Date(time.toNanoOfDay() / 1_000_000);
+        }
+        return value;
+    }
+
+    private static Schema struct(String name, List<Column> columns) {
+        SchemaBuilder struct = SchemaBuilder.struct().name(name);
+        columns.forEach(column ->
+                struct.field(column.name(), field(column.type()).optional().build()));
+        return struct.build();
+    }
+
+    private static SchemaBuilder field(ColumnType type) {
+        return switch (type.base()) {
+            case STRING -> SchemaBuilder.string();
+            case LONG -> SchemaBuilder.int64();
+            case DOUBLE -> SchemaBuilder.float64();
+            case DECIMAL ->
+                Decimal.builder(type.scale()).parameter("connect.decimal.precision", String.valueOf(type.precision()));
+            case BOOLEAN -> SchemaBuilder.bool();
+            case DATE -> org.apache.kafka.connect.data.Date.builder();
+            case TIME -> Time.builder();
+            case DATETIME -> Timestamp.builder();
+        };
+    }
+}

@@ -1,0 +1,121 @@
+package io.rowtap.connect;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.rowtap.RowtapException;
+import io.rowtap.sync.Plan;
+import io.rowtap.sync.TablePlan;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.config.Config;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.connect.connector.Task;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.source.ExactlyOnceSupport;
+import org.apache.kafka.connect.source.SourceConnector;
+import org.jspecify.annotations.Nullable;
+
+/** Turns APIs and files into typed rows. Each table is read by exactly one task. */
+public final class RowtapSourceConnector extends SourceConnector {
+    /** In a task's config: its tables, one a line. */
+    static final String TASK_TABLES = "task.tables";
+
+    private Map<String, String> config = Map.of();
+    private List<String> tables = List.of();
+
+    static String packageVersion() {
+        return requireNonNullElse(RowtapSourceConnector.class.getPackage().getImplementationVersion(), "unknown");
+    }
+
+    static Plan runnablePlan(Map<String, String> config) {
+        try {
+            return Plan.of(config).requireRunnable();
+        } catch (RowtapException e) {
+            throw new ConnectException(e.getMessage());
+        }
+    }
+
+    @Override
+    public String version() {
+        return packageVersion();
+    }
+
+    @Override
+    public void start(Map<String, String> properties) {
+        config = new HashMap<>(properties);
+        tables = runnablePlan(properties).tables().stream().map(TablePlan::name).toList();
+    }
+
+    @Override
+    public Class<? extends Task> taskClass() {
+        return RowtapSourceTask.class;
+    }
+
+    /** Every key is passed on under its own name, which is how Connect keeps a provider's secrets out of task configs. */
+    @Override
+    public List<Map<String, String>> taskConfigs(int maxTasks) {
+        int count = Math.min(maxTasks, tables.size());
+        List<Map<String, String>> configs = new ArrayList<>();
+        for (int task = 0; task < count; task++) {
+            Map<String, String> own = new HashMap<>(config);
+            own.put(
+                    TASK_TABLES,
+                    IntStream.iterate(task, i -> i < tables.size(), i -> i + count)
+                            .mapToObj(tables::get)
+                            .collect(joining("\n")));
+            configs.add(own);
+        }
+        return configs;
+    }
+
+    @Override
+    public ConfigDef config() {
+        return ConfigDefs.definition();
+    }
+
+    @Override
+    public Config validate(Map<String, String> properties) {
+        return ConfigDefs.validate(properties);
+    }
+
+    /** Every mode resumes from any record's offset with no gap, and with no repeat unless the source has changed. */
+    @Override
+    public ExactlyOnceSupport exactlyOnceSupport(Map<String, String> properties) {
+        return ExactlyOnceSupport.SUPPORTED;
+    }
+
+    @Override
+    public boolean alterOffsets(Map<String, String> properties, Map<Map<String, ?>, Map<String, ?>> offsets) {
+        offsets.forEach((partition, offset) -> {
+            // A reset must always be possible, even under a config that no longer loads.
+            if (offset != null) {
+                checkOffset(runnablePlan(properties), partition, offset);
+            }
+        });
+        return true;
+    }
+
+    private static void checkOffset(Plan plan, @Nullable Map<String, ?> partition, Map<String, ?> offset) {
+        TablePlan table = plan.tables().stream()
+                .filter(candidate -> partition != null && candidate.partitions().contains(partition))
+                .findFirst()
+                .orElseThrow(
+                        () -> new ConnectException("A partition is {\"table\": \"<name>\"}, with one of the tables "
+                                + plan.tables().stream().map(TablePlan::name).toList()));
+        try {
+            if (requireNonNull(partition).containsKey("table")) {
+                table.checkOffset(offset);
+            }
+        } catch (RowtapException e) {
+            throw new ConnectException(table.failure(e, plan.redactor()::redact).getMessage());
+        }
+    }
+
+    @Override
+    public void stop() {}
+}

@@ -1,0 +1,158 @@
+package io.rowtap.sync;
+
+import io.rowtap.RowtapException;
+import io.rowtap.rows.Layout;
+import io.rowtap.rows.Misfit;
+import io.rowtap.rows.Row;
+import io.rowtap.source.Ending;
+import io.rowtap.source.Query;
+import io.rowtap.sync.Position.Bookmark;
+import io.rowtap.sync.Position.Settled;
+import io.rowtap.sync.Position.Tally;
+import io.rowtap.text.Scope;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code max_value} and {@code last_run}. The mark moves only when the run is complete, so the order of rows does not
+ * matter; rows that the next run will be given again are remembered by their fingerprints, so they are sent once.
+ */
+final class MarkTracker implements Tracker {
+    private final Marks marks;
+    private final boolean followsColumn;
+    private final Supplier<Instant> began;
+    private final @Nullable Mark mark;
+    private final @Nullable Mark askedFrom;
+    /** What the last run was given, sorted. Rows without a key can be alike, so each entry excuses only one of them. */
+    private final long[] alreadySent;
+
+    private final BitSet excused = new BitSet();
+    private final Overlap.Log log;
+    private @Nullable Mark highest;
+    private @Nullable Layout layout;
+    private int column = -1;
+    private boolean keyed;
+    private int rowsSinceDrop;
+    private boolean pageHasRows;
+    private boolean pageReachesMark;
+
+    MarkTracker(Marks marks, Mode mode, Position from, Supplier<Instant> began) {
+        this.marks = marks;
+        this.followsColumn = mode == Mode.MAX_VALUE;
+        this.began = began;
+        this.mark = from.settled().mark() != null ? marks.stored(from.settled().mark()) : marks.start();
+        this.askedFrom = mark == null ? null : marks.askFrom(mark);
+        this.alreadySent = from.settled().overlap().fingerprints();
+        Arrays.sort(alreadySent);
+        Tally tally = from.run() == null ? Tally.NOTHING : from.run().tally();
+        this.highest = marks.stored(tally.highest());
+        this.log = new Overlap.Log(tally.overlap());
+        LongStream.of(tally.overlap().fingerprints()).forEach(this::wasSent);
+    }
+
+    @Override
+    public Query query(Scope scope) {
+        Query.Style style =
+                marks.newestFirst() && askedFrom != null ? Query.Style.UNTIL_STOPPED : Query.Style.TO_THE_END;
+        return Tracker.withCursor(
+                scope, askedFrom == null ? null : marks.format().send(askedFrom), style);
+    }
+
+    @Override
+    public boolean admit(Row read, Row ready, long fingerprint) throws Misfit {
+        Mark value = markOf(read, ready);
+        pageHasRows = true;
+        if (value != null && askedFrom != null && value.compareTo(askedFrom) < 0) {
+            return false;
+        }
+        pageReachesMark = true;
+        highest = value == null ? highest : Mark.max(highest, value);
+        boolean sent = wasSent(fingerprint);
+        // An entry that has excused a row must not excuse another after a restart.
+        log.add(fingerprint, value == null || (sent && !keyed) ? Overlap.ALWAYS : value.rank());
+        if (++rowsSinceDrop >= 1000) {
+            dropWhatIsBehind();
+        }
+        return !sent;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Rows of one shape share their layout.
+    private @Nullable Mark markOf(Row read, Row ready) throws Misfit {
+        if (layout != read.layout()) {
+            layout = read.layout();
+            column = marks.column() == null ? -1 : layout.indexOf(marks.column());
+            keyed = ready.layout().keyIndexes().length > 0;
+        }
+        Object value = column < 0 ? null : read.get(column);
+        if (value == null || (value instanceof String text && text.isBlank())) {
+            return null;
+        }
+        try {
+            Mark found = marks.format().read(value);
+            Mark known = highest != null ? highest : mark;
+            if (known != null && known.getClass() != found.getClass()) {
+                throw new Misfit("it cannot be compared with " + known);
+            }
+            return found;
+        } catch (Misfit misfit) {
+            throw new Misfit("the value " + RowtapException.excerpt(value.toString()) + " in column " + marks.column()
+                    + " cannot be a mark: " + misfit.getMessage()
+                    + ". Check incremental.column and incremental.format");
+        }
+    }
+
+    private boolean wasSent(long fingerprint) {
+        int at = Arrays.binarySearch(alreadySent, fingerprint);
+        if (at < 0 || keyed) {
+            return at >= 0;
+        }
+        while (at > 0 && alreadySent[at - 1] == fingerprint && !excused.get(at - 1)) {
+            at--;
+        }
+        at = excused.nextClearBit(at);
+        boolean found = at < alreadySent.length && alreadySent[at] == fingerprint;
+        excused.set(at, found);
+        return found;
+    }
+
+    @Override
+    public boolean wantsNextPage() {
+        boolean whollyBelow = pageHasRows && !pageReachesMark;
+        pageHasRows = false;
+        pageReachesMark = false;
+        return !(marks.newestFirst() && whollyBelow);
+    }
+
+    @Override
+    public Tally tally() {
+        dropWhatIsBehind();
+        return new Tally(highest == null ? null : highest.toString(), log.view());
+    }
+
+    @Override
+    public Settled complete(Ending ending, Bookmark last) {
+        Mark next = nextMark();
+        return new Settled(next == null ? null : next.toString(), tally().overlap(), null, null, null);
+    }
+
+    /** A time mark never passes the start of its run: an edit made since may have been missed. */
+    private @Nullable Mark nextMark() {
+        Mark reached = followsColumn ? highest : new Mark.Time(began.get());
+        if (reached instanceof Mark.Time time && time.instant().isAfter(began.get())) {
+            reached = new Mark.Time(began.get());
+        }
+        return reached == null ? mark : Mark.max(mark, reached);
+    }
+
+    private void dropWhatIsBehind() {
+        rowsSinceDrop = 0;
+        Mark next = nextMark();
+        if (next != null) {
+            log.dropBelow(marks.askFrom(next).rank());
+        }
+    }
+}

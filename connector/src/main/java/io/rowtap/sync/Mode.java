@@ -1,0 +1,21 @@
+package io.rowtap.sync;
+
+import io.rowtap.settings.Settings;
+import java.util.Locale;
+
+/** What a run sends. */
+enum Mode {
+    FULL,
+    MAX_VALUE,
+    LAST_RUN,
+    TOKEN;
+
+    static Mode of(Settings settings) {
+        return settings.find(SyncSettings.MODE).orElse(settings.has(SyncSettings.COLUMN) ? MAX_VALUE : FULL);
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

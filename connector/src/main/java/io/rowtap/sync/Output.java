@@ -1,0 +1,13 @@
+package io.rowtap.sync;
+
+import io.rowtap.RowtapException;
+import java.util.List;
+
+/** Where tables put their records. It is called from several threads, but by one at a time for each table. */
+public interface Output {
+    /** Blocks while there is no room. */
+    void emit(List<Message> batch) throws InterruptedException;
+
+    /** No more will come. The message is ready to be shown. */
+    void fail(RowtapException failure);
+}

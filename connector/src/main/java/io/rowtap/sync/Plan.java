@@ -1,0 +1,201 @@
+package io.rowtap.sync;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.rowtap.RowtapException;
+import io.rowtap.script.Profile;
+import io.rowtap.script.ScriptSettings;
+import io.rowtap.script.Table;
+import io.rowtap.settings.SettingException;
+import io.rowtap.settings.Settings;
+import io.rowtap.source.Call;
+import io.rowtap.source.FileRoots;
+import io.rowtap.source.Monitor;
+import io.rowtap.source.Session;
+import io.rowtap.source.Sources;
+import io.rowtap.source.http.Http;
+import io.rowtap.text.Redactor;
+import io.rowtap.text.Spelling;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** A connector's config, read and checked together with its profile. Making one never calls a source. */
+public final class Plan {
+    private final String name;
+    private final Redactor redactor = new Redactor();
+    private final List<TablePlan> tables = new ArrayList<>();
+    private final List<Problem> problems = new ArrayList<>();
+    private final List<Problem> missing = new ArrayList<>();
+
+    private Plan(String name) {
+        this.name = name;
+    }
+
+    public static Plan of(Map<String, String> config) {
+        return of(config, FileRoots.ofThisProcess());
+    }
+
+    public static Plan of(Map<String, String> config, FileRoots roots) {
+        Plan plan = new Plan(requireNonNullElse(config.get("name"), "rowtap"));
+        ConfigKeys keys = new ConfigKeys(config, SyncSettings.catalog(), plan.redactor);
+        plan.problems.addAll(keys.problems);
+        // A table's other settings cannot be judged while one of them is unreadable.
+        if (plan.problems.isEmpty()) {
+            plan.collect(ScriptSettings.LOCATION.key(), "", () -> plan.addTables(keys, roots));
+        }
+        return plan;
+    }
+
+    private void addTables(ConfigKeys keys, FileRoots roots) {
+        Settings.Layer plain = Settings.Layer.of(keys.plain, "");
+        Settings settings = new Settings(List.of(plain));
+        Profile profile =
+                settings.find(ScriptSettings.LOCATION).map(Profile::load).orElse(Profile.NONE);
+        Table.Context context = new Table.Context(SyncSettings.catalog(), profile, roots, plain);
+        Map<String, String> names = tableNames(keys, profile);
+        List<String> wanted = settings.find(ScriptSettings.TABLES).orElse(List.copyOf(names.values()));
+        if (wanted.isEmpty() && problems.isEmpty()) {
+            throw settings.mistake(
+                    ScriptSettings.LOCATION,
+                    "there are no tables. Point it at a folder of RSD files, or set table.<name>.uri or table.<name>.rsd");
+        }
+        if (settings.has(SyncSettings.TOPIC) && wanted.size() > 1) {
+            throw settings.mistake(
+                    SyncSettings.TOPIC, "several tables cannot share it. Use topic.prefix or table.<name>.topic");
+        }
+        Set<String> chosen = new TreeSet<>();
+        for (String table : wanted) {
+            chosen.add(Optional.ofNullable(names.get(table))
+                    .orElseThrow(() -> settings.mistake(ScriptSettings.TABLES, noTable(table, names))));
+        }
+        for (String table : chosen) {
+            // Errors go on keys as the user spelled them.
+            String spelled = keys.byTable.keySet().stream()
+                    .filter(table::equalsIgnoreCase)
+                    .findFirst()
+                    .orElse(table);
+            Settings.Layer own =
+                    Settings.Layer.of(keys.byTable.getOrDefault(table, Map.of()), ConfigKeys.prefix(spelled));
+            collect(ScriptSettings.LOCATION.key(), "Table " + table + ": ", () -> add(new Table(table, own, context)));
+        }
+        checkTopics();
+    }
+
+    /** The proper spelling of each table's name, by any spelling. */
+    private Map<String, String> tableNames(ConfigKeys keys, Profile profile) {
+        Map<String, String> names = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        profile.tables().keySet().forEach(table -> names.put(table, table));
+        keys.byTable.forEach((table, values) -> {
+            if (values.containsKey(ScriptSettings.RSD.key())
+                    || values.containsKey(Call.URI.key())
+                    || (keys.plain.containsKey(Call.URI.key())
+                            && profile.tables().isEmpty())) {
+                names.putIfAbsent(table, table);
+            }
+        });
+        keys.byTable.forEach((table, values) -> values.keySet().stream()
+                .filter(key -> !names.containsKey(table))
+                .limit(1)
+                .forEach(key -> problems.add(new Problem(ConfigKeys.prefix(table) + key, noTable(table, names)))));
+        return names;
+    }
+
+    private static String noTable(String table, Map<String, String> names) {
+        return "there is no table " + table + "." + Spelling.suggest(table, names.values())
+                + " A table needs an RSD or " + ConfigKeys.prefix(table) + "uri";
+    }
+
+    private void add(Table table) {
+        Http offline = new Http(
+                () -> {
+                    throw new IllegalStateException("Checking a table makes no request");
+                },
+                Runnable::run,
+                redactor,
+                Clock.systemUTC());
+        table.check(
+                new Sources(offline), new Session(table.settings(), new Monitor() {}, wait -> {}, Clock.systemUTC()));
+        TablePlan plan = new TablePlan(name, table, redactor);
+        TableChecks.check(plan);
+        tables.add(plan);
+        plan.needs()
+                .lacking()
+                .forEach(key ->
+                        missing.add(new Problem(key, "Table " + table.name() + ": it needs a value for " + key)));
+    }
+
+    /** Kafka takes names that differ only in dots and underscores for the same. */
+    private void checkTopics() {
+        Map<String, TablePlan> byTopic = new HashMap<>();
+        for (TablePlan table : tables) {
+            String topic = table.topics().of(table.name());
+            TablePlan other = byTopic.put(topic.replace('.', '_'), table);
+            if (other != null && !table.settings().has(SyncSettings.TOPIC)) {
+                String key = ConfigKeys.prefix(table.name()) + SyncSettings.TOPIC;
+                problems.add(new Problem(
+                        key,
+                        "the tables " + other.name() + " and " + table.name() + " would share the topic " + topic
+                                + ". Set " + key));
+            }
+        }
+    }
+
+    private void collect(String defaultKey, String prefix, Runnable check) {
+        try {
+            check.run();
+        } catch (RowtapException e) {
+            problems.add(new Problem(
+                    e instanceof SettingException mistake ? mistake.key() : defaultKey, prefix + e.getMessage()));
+        }
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** The sound tables that the connector emits, by name. */
+    public List<TablePlan> tables() {
+        return Collections.unmodifiableList(tables);
+    }
+
+    /** What is wrong with the config or the profile. */
+    public List<Problem> problems() {
+        return problems.stream()
+                .map(problem -> new Problem(problem.key(), redactor.redact(problem.message())))
+                .toList();
+    }
+
+    /** The inputs and connection values that the tables cannot run without, and that are not set. */
+    public List<Problem> missing() {
+        return List.copyOf(missing);
+    }
+
+    public List<String> advice() {
+        return tables.stream().flatMap(TableChecks::advice).toList();
+    }
+
+    /** This plan, if it can run. */
+    public Plan requireRunnable() {
+        String all = Stream.concat(problems().stream(), missing.stream())
+                .map(Problem::message)
+                .collect(joining("\n"));
+        if (!all.isEmpty()) {
+            throw new RowtapException(all);
+        }
+        return this;
+    }
+
+    public Redactor redactor() {
+        return redactor;
+    }
+}

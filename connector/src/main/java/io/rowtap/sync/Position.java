@@ -1,0 +1,71 @@
+package io.rowtap.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import io.rowtap.source.PageRef;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a table is. It always means "all after me is still to be read".
+ *
+ * @param run null between runs
+ */
+record Position(Settled settled, @Nullable Progress run) {
+    static final Position START = new Position(Settled.NOTHING, null);
+
+    /**
+     * What complete runs have left for the next one.
+     *
+     * @param tail in token mode, where the next run starts
+     * @param validator by which the source can say that nothing has changed
+     * @param finished when the last run ended
+     */
+    record Settled(
+            @Nullable String mark,
+            Overlap overlap,
+            @Nullable Bookmark tail,
+            @Nullable String validator,
+            @Nullable Instant finished) {
+        static final Settled NOTHING = new Settled(null, Overlap.NONE, null, null, null);
+
+        Settled finishedAt(Instant end) {
+            return new Settled(mark, overlap, tail, validator, end);
+        }
+    }
+
+    /**
+     * A run at the start of the page that it is on, and how far into that page it is.
+     *
+     * @param began by the source's clock
+     * @param sent the number of rows sent before this page
+     */
+    record Progress(Instant began, Bookmark bookmark, Tally tally, long sent) {
+        Progress at(Bookmark other) {
+            return new Progress(began, other, tally, sent);
+        }
+    }
+
+    /**
+     * What a run has seen that bears on the next mark.
+     *
+     * @param highest the highest value of the mark's column
+     */
+    record Tally(@Nullable String highest, Overlap overlap) {
+        static final Tally NOTHING = new Tally(null, Overlap.NONE);
+    }
+
+    /** A page, the number of its rows that are done, and a hash that tells whether they are still the same rows. */
+    record Bookmark(PageRef page, long rows, long digest) {
+        static final Bookmark FIRST = of(PageRef.FIRST);
+
+        static Bookmark of(PageRef page) {
+            return new Bookmark(page, 0, 0);
+        }
+    }
+
+    Position within(long rows, long digest) {
+        Progress progress = requireNonNull(run);
+        return new Position(settled, progress.at(new Bookmark(progress.bookmark.page, rows, digest)));
+    }
+}

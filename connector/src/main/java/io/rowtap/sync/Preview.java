@@ -1,0 +1,106 @@
+package io.rowtap.sync;
+
+import io.rowtap.RowtapException;
+import io.rowtap.rows.Row;
+import io.rowtap.source.FileRoots;
+import io.rowtap.text.Redactor;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+
+/** Reads a table as a task would, but without Kafka and from the start. */
+public final class Preview {
+    /** Someone is watching, so unless the config says otherwise a source that is down is given up on soon. */
+    private static final Map<String, String> IMPATIENT = Map.of("retry.interval.ms", "250", "retry.timeout.ms", "4000");
+
+    /** All that it is told is redacted. */
+    public interface Listener {
+        void row(Row row);
+
+        /** A bad row that a task would send to the dead-letter topic. */
+        default void deadLetter(Row letter) {}
+
+        default void request(String request, String outcome, long bytes, long rows) {}
+
+        default void note(String message) {}
+    }
+
+    private Preview() {}
+
+    /** A plan to preview with. */
+    public static Plan plan(Map<String, String> config, FileRoots roots) {
+        Map<String, String> impatient = new HashMap<>(IMPATIENT);
+        impatient.putAll(config);
+        return Plan.of(impatient, roots).requireRunnable();
+    }
+
+    /** Gives the reason why reading stopped. */
+    public static String read(Plan plan, TablePlan table, long maxRows, Listener listener) {
+        Redactor redactor = plan.redactor();
+        Watcher watcher = new Watcher(table, maxRows, listener, redactor);
+        try (Engine engine = new Engine(plan, watcher)) {
+            engine.runOnce(table, watcher);
+            return watcher.reason;
+        } catch (CancellationException enough) {
+            return "the first " + maxRows + " rows were enough";
+        } catch (RowtapException e) {
+            throw table.failure(e, redactor::redactSecrets);
+        }
+    }
+
+    private static final class Watcher implements Output, Reporter {
+        private final TablePlan table;
+        private final Listener listener;
+        private final Redactor redactor;
+        private long rowsLeft;
+        private String reason = "";
+
+        Watcher(TablePlan table, long maxRows, Listener listener, Redactor redactor) {
+            this.table = table;
+            this.rowsLeft = maxRows;
+            this.listener = listener;
+            this.redactor = redactor;
+        }
+
+        @Override
+        public void emit(List<Message> batch) {
+            for (Message message : batch) {
+                if (table.topics().deadLetters().filter(message.topic()::equals).isPresent()) {
+                    listener.deadLetter(message.row());
+                } else if (!message.topic().equals(table.topics().status())) {
+                    if (rowsLeft-- <= 0) {
+                        throw new CancellationException();
+                    }
+                    listener.row(message.row());
+                }
+            }
+        }
+
+        @Override
+        public void fail(RowtapException failure) {
+            throw failure;
+        }
+
+        @Override
+        public void fetched(String request, String outcome, long bytes, long rows) {
+            listener.request(redactor.redactSecrets(request), outcome, bytes, rows);
+        }
+
+        @Override
+        public void retrying(String cause, Duration wait) {
+            note(cause + "; trying again in " + wait.toMillis() + " ms");
+        }
+
+        @Override
+        public void note(String message) {
+            listener.note(redactor.redactSecrets(message));
+        }
+
+        @Override
+        public void completed(long rows, Duration duration, String why) {
+            reason = why;
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package io.rowtap.sync;
+
+import io.rowtap.rows.Row;
+
+/**
+ * Counts and hashes the rows of a page, and on a page that is read again tells which of them are done. They are done
+ * only if they are still the same rows.
+ */
+final class Replay {
+    /** The page is not what it was, so it must be read again with nothing skipped. */
+    static final class Changed extends RuntimeException {
+        Changed() {
+            super(null, null, false, false);
+        }
+    }
+
+    private final Position.Bookmark done;
+    private long rows;
+    private long digest;
+
+    Replay(Position.Bookmark done) {
+        this.done = done;
+    }
+
+    /** Whether the page's next row is still to be dealt with. */
+    boolean isNew(long fingerprint) {
+        digest = Row.HASH.hashLongLongToLong(digest, fingerprint);
+        if (++rows == done.rows() && digest != done.digest()) {
+            throw new Changed();
+        }
+        return rows > done.rows();
+    }
+
+    boolean caughtUp() {
+        return rows >= done.rows();
+    }
+
+    void endPage() {
+        if (!caughtUp()) {
+            throw new Changed();
+        }
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    long digest() {
+        return digest;
+    }
+
+    Position.Bookmark bookmark() {
+        return caughtUp() ? new Position.Bookmark(done.page(), rows, digest) : done;
+    }
+}

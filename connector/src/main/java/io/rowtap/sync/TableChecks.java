@@ -1,0 +1,79 @@
+package io.rowtap.sync;
+
+import io.rowtap.rows.Layout;
+import io.rowtap.rows.Projection;
+import io.rowtap.rows.RowSettings;
+import io.rowtap.script.ScriptSettings;
+import io.rowtap.settings.Settings;
+import io.rowtap.source.Call;
+import io.rowtap.source.http.PagingSettings;
+import io.rowtap.text.Scope;
+import io.rowtap.text.Spelling;
+import java.time.Instant;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The rules that hold between a table's settings, and advice where a table is allowed but could be better. */
+final class TableChecks {
+    private static final Set<String> PLACEHOLDERS = Set.of("cursor", "page.token", "login.token");
+
+    private TableChecks() {}
+
+    static void check(TablePlan plan) {
+        Settings settings = plan.settings();
+        Layout layout = plan.table().layout();
+        Set<String> placeholders = plan.needs().placeholders();
+        if (layout.columns().isEmpty()) {
+            throw settings.mistake(ScriptSettings.RSD, "the table has no columns. Declare them in an RSD");
+        }
+        settings.find(SyncSettings.COLUMN)
+                .ifPresent(column -> RowSettings.columnIndex(layout, column, settings, SyncSettings.COLUMN.key()));
+        new Projection(settings).output(layout);
+        checkMode(plan.mode(), settings, placeholders.contains("cursor"));
+        plan.tracker(Position.START, Instant::now).query(Scope.EMPTY);
+        for (String name : placeholders) {
+            if (!PLACEHOLDERS.contains(name) && !name.matches("(input|connection)\\..+")) {
+                throw settings.mistake(
+                        Call.URI, "there is no placeholder {{" + name + "}}." + Spelling.suggest(name, PLACEHOLDERS));
+            }
+        }
+    }
+
+    private static void checkMode(Mode mode, Settings settings, boolean usesCursor) {
+        if (mode == Mode.MAX_VALUE && !settings.has(SyncSettings.COLUMN)) {
+            throw settings.mistake(SyncSettings.MODE, "max_value needs incremental.column");
+        }
+        if (mode == Mode.FULL && usesCursor) {
+            throw settings.mistake(
+                    SyncSettings.MODE, "{{cursor}} has no value in full mode. Set incremental.column or mode");
+        }
+        if (mode == Mode.FULL && !settings.has(SyncSettings.MODE) && settings.has(PagingSettings.MARK_PARAM)) {
+            throw settings.mistake(
+                    PagingSettings.MARK_PARAM, "there is no mark to send. Set incremental.column, or mode to last_run");
+        }
+        boolean syncToken = settings.has(PagingSettings.SYNC_TOKEN_PATH);
+        if (mode == Mode.TOKEN
+                && !syncToken
+                && (!PagingSettings.anyStyle(settings) || settings.has(PagingSettings.NUMBER_PARAM))) {
+            throw settings.mistake(
+                    SyncSettings.MODE,
+                    "token needs page.url.path, page.token.path, page.key.path, page.offset.param or incremental.token.path");
+        }
+        if (mode != Mode.TOKEN && syncToken) {
+            throw settings.mistake(PagingSettings.SYNC_TOKEN_PATH, "it is only used when mode is token");
+        }
+        if (settings.get(SyncSettings.ORDER).equals("desc") && !settings.has(SyncSettings.COLUMN)) {
+            throw settings.mistake(SyncSettings.ORDER, "desc needs incremental.column");
+        }
+    }
+
+    static Stream<String> advice(TablePlan plan) {
+        Settings settings = plan.settings();
+        boolean counted = settings.has(PagingSettings.OFFSET_PARAM) || settings.has(PagingSettings.NUMBER_PARAM);
+        return counted
+                ? Stream.of("Table " + plan.name()
+                        + ": offset and numbered pages shift when the source changes during a run. "
+                        + "If the API can page by key or token, prefer page.key.path or page.token.path")
+                : Stream.empty();
+    }
+}

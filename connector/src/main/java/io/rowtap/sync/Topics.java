@@ -1,0 +1,48 @@
+package io.rowtap.sync;
+
+import io.rowtap.rows.RowSettings;
+import io.rowtap.settings.Settings;
+import io.rowtap.settings.Type;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Where a table's records go. */
+public final class Topics {
+    private final String prefix;
+    private final String table;
+    private final String own;
+    private final String status;
+    private final boolean statusOfEveryRun;
+    private final @Nullable String deadLetters;
+
+    Topics(String connector, String table, Settings settings) {
+        this.prefix = settings.find(SyncSettings.TOPIC_PREFIX)
+                .orElse(settings.mentions(SyncSettings.TOPIC_PREFIX) ? "" : legal(connector) + ".");
+        this.table = table;
+        this.own = settings.find(SyncSettings.TOPIC).orElseGet(() -> Type.topic(prefix + legal(table)));
+        this.status = settings.find(SyncSettings.STATUS_TOPIC).orElse("rowtap-status." + legal(connector));
+        this.statusOfEveryRun = settings.has(SyncSettings.STATUS_TOPIC);
+        this.deadLetters = settings.find(RowSettings.DEAD_LETTER_TOPIC).orElse(null);
+    }
+
+    private static String legal(String name) {
+        return name.replaceAll("[^a-zA-Z0-9._-]", "_");
+    }
+
+    /** The topic of this table, or of one that it gives rise to. */
+    public String of(String name) {
+        return name.equals(table) ? own : prefix + legal(name);
+    }
+
+    public String status() {
+        return status;
+    }
+
+    boolean statusOfEveryRun() {
+        return statusOfEveryRun;
+    }
+
+    public Optional<String> deadLetters() {
+        return Optional.ofNullable(deadLetters);
+    }
+}

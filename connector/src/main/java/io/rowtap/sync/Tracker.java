@@ -1,0 +1,57 @@
+package io.rowtap.sync;
+
+import io.rowtap.format.Cell;
+import io.rowtap.rows.Misfit;
+import io.rowtap.rows.Row;
+import io.rowtap.source.Ending;
+import io.rowtap.source.Query;
+import io.rowtap.sync.Position.Bookmark;
+import io.rowtap.sync.Position.Settled;
+import io.rowtap.sync.Position.Tally;
+import io.rowtap.text.Scope;
+import io.rowtap.text.Text;
+import org.jspecify.annotations.Nullable;
+
+/** A mode's part in one run: what it asks for, which rows it sends, and what it leaves for the next. */
+interface Tracker {
+    Query query(Scope scope);
+
+    /** Where a run starts. */
+    default Bookmark start() {
+        return Bookmark.FIRST;
+    }
+
+    /**
+     * Whether a row is to be sent.
+     *
+     * @param read the row as it was read
+     * @param ready the same row as it would be sent
+     */
+    default boolean admit(Row read, Row ready, long fingerprint) throws Misfit {
+        return true;
+    }
+
+    /** Is told that a page has ended, and says whether any later one can matter. */
+    default boolean wantsNextPage() {
+        return true;
+    }
+
+    default Tally tally() {
+        return Tally.NOTHING;
+    }
+
+    /**
+     * What the complete run leaves for the next.
+     *
+     * @param last how far the run got into its last page
+     */
+    Settled complete(Ending ending, Bookmark last);
+
+    static Query withCursor(Scope scope, @Nullable Cell cursor, Query.Style style) {
+        return new Query(
+                scope.with("cursor", cursor == null ? null : Text.of(cursor.text(), Text.Origin.RESPONSE)),
+                cursor,
+                style,
+                null);
+    }
+}
