@@ -18,6 +18,7 @@
 
   <modules>
     <module>connector</module>
+    <module>cli</module>
   </modules>
 
   <properties>
@@ -27,6 +28,8 @@
     <!-- The version that Connect workers provide. -->
     <slf4j.version>1.7.36</slf4j.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-.*</errorprone>
+    <!-- Fields that picocli fills. -->
+    <nullaway.injected>-XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Spec,picocli.CommandLine.Mixin</nullaway.injected>
   </properties>
 
   <dependencyManagement>
@@ -156,7 +159,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.rowtap</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.rowtap ${nullaway.injected}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

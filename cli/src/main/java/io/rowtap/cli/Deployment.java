@@ -1,0 +1,60 @@
+package io.rowtap.cli;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.rowtap.sync.Plan;
+import io.rowtap.sync.SyncSettings;
+import io.rowtap.sync.TablePlan;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A source that has been checked, with the settings that let the command follow its runs.
+ *
+ * @param once whether each table is to run now and never again
+ */
+record Deployment(Plan plan, Map<String, String> config, boolean once) {
+    private static final String NEVER_MS = String.valueOf(Duration.ofDays(3650).toMillis());
+
+    /** Throws if the source has mistakes, before any time is spent on starting Kafka. */
+    static Deployment of(Source source, boolean once) {
+        Plan checked = Plan.of(source.resolvedConfig()).requireRunnable();
+        Map<String, String> config = new HashMap<>(source.config());
+        // With the key set, the connector reports every run.
+        config.compute(
+                SyncSettings.STATUS_TOPIC.key(),
+                (key, topic) -> topic == null || topic.isBlank()
+                        ? checked.tables().get(0).topics().status()
+                        : topic);
+        // Without these, a cluster that creates no topics by itself would block the task forever.
+        config.putIfAbsent("topic.creation.default.partitions", "-1");
+        config.putIfAbsent("topic.creation.default.replication.factor", "-1");
+        if (once) {
+            for (TablePlan table : checked.tables()) {
+                String interval = "table." + table.name() + ".poll.interval.ms";
+                config.keySet().removeIf(interval::equalsIgnoreCase);
+                config.put(interval, NEVER_MS);
+            }
+        }
+        return new Deployment(Plan.of(new Source(config, source.files()).resolvedConfig()), config, once);
+    }
+
+    Set<String> tables() {
+        return plan.tables().stream().map(TablePlan::name).collect(toSet());
+    }
+
+    Set<String> statusTopics() {
+        return plan.tables().stream().map(table -> table.topics().status()).collect(toSet());
+    }
+
+    /** The offset to start from, given the stored one. A table that forgets when it last ran is due at once. */
+    Map<String, ?> startingOffset(Map<String, ?> partition, Map<String, ?> stored) {
+        Map<String, ?> offset = new HashMap<>(stored);
+        if (once && plan.tables().stream().anyMatch(table -> table.partitions().contains(partition))) {
+            offset.remove("finished");
+        }
+        return offset;
+    }
+}

@@ -1,0 +1,52 @@
+package io.rowtap.cli;
+
+import io.rowtap.sync.Plan;
+import io.rowtap.sync.Problem;
+import io.rowtap.sync.TablePlan;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(name = "lint", description = "Checks SOURCE without sending any request.")
+final class LintCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private SourceArguments arguments;
+
+    @Override
+    public Integer call() throws IOException {
+        PrintWriter out = spec.commandLine().getOut();
+        Plan plan = Plan.of(arguments.open().resolvedConfig());
+        if (!plan.tables().isEmpty()) {
+            describe(plan.tables()).print(out);
+            out.println();
+        }
+        List<Problem> problems = plan.problems();
+        problems.forEach(problem -> out.println("error: " + problem.message()));
+        // A profile is sound without its credentials, so that it can be checked where there are none.
+        plan.missing().forEach(value -> out.println("note: " + value.message()));
+        plan.advice().forEach(advice -> out.println("advice: " + advice));
+        out.println(problems.isEmpty() ? "No errors." : Rows.count(problems.size(), "error") + ".");
+        return problems.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    private static TextTable describe(List<TablePlan> tables) {
+        TextTable text = new TextTable(List.of("table", "columns", "topic"));
+        for (TablePlan table : tables) {
+            int columns = table.columns().size();
+            text.row(List.of(
+                    table.name(),
+                    columns == 0 ? "inferred" : Rows.grouped(columns),
+                    table.topics().of(table.name())));
+        }
+        return text;
+    }
+}

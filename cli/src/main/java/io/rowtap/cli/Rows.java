@@ -1,0 +1,41 @@
+package io.rowtap.cli;
+
+import io.rowtap.rows.Column;
+import io.rowtap.rows.Conversions;
+import io.rowtap.rows.Row;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Spells the engine's rows for people. */
+final class Rows {
+    private Rows() {}
+
+    /** A table with the columns' names and types as its heading. */
+    static TextTable table(List<Column> columns, List<Row> rows) {
+        TextTable table = new TextTable(columns.stream().map(Column::name).toList());
+        table.heading(columns.stream()
+                .map(column -> column.type() + (column.key() ? " key" : ""))
+                .toList());
+        for (Row row : rows) {
+            table.row(IntStream.range(0, columns.size())
+                    .mapToObj(column -> text(row.get(column)))
+                    .toList());
+        }
+        return table;
+    }
+
+    static String text(@Nullable Object value) {
+        return value == null ? "" : Conversions.cell(value).text();
+    }
+
+    /** Such as "1 row" or "1,200 rows". */
+    static String count(long number, String noun) {
+        return grouped(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    static String grouped(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+}

@@ -1,0 +1,64 @@
+package io.rowtap.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "run", description = "Streams SOURCE to Kafka with a Connect worker, and shows the progress.")
+final class RunCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private SourceArguments arguments;
+
+    @Option(names = "--once", description = "Exit when each table has been read once.")
+    private boolean once;
+
+    @Option(
+            names = "--bootstrap-server",
+            paramLabel = "HOST:PORT",
+            description = "Write to this cluster, not to an embedded broker.")
+    private @Nullable String bootstrapServer;
+
+    @Option(
+            names = "--data-dir",
+            paramLabel = "FOLDER",
+            description = "Keep topics and offsets here, so that the next run continues this one.")
+    private @Nullable Path dataDir;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        PrintWriter out = spec.commandLine().getOut();
+        Deployment deployment = Deployment.of(arguments.open(), once);
+        Set<String> unread = new HashSet<>(deployment.tables());
+        Progress progress = new Progress(out, Boolean.getBoolean("rowtap.terminal"));
+        try (StopSignal stop = new StopSignal();
+                LocalConnect connect = new LocalConnect(bootstrapServer, dataDir);
+                RunningConnector connector = connect.start(deployment, out)) {
+            stop.listen();
+            while (!stop.received() && !(once && unread.isEmpty())) {
+                connect.checkBroker();
+                List<FinishedRun> runs = connector.poll();
+                progress.update(connector, runs);
+                runs.forEach(run -> unread.remove(run.table()));
+            }
+            connector.stop();
+            progress.summarize(connector.counts());
+        } finally {
+            progress.eraseCount();
+        }
+        return ExitCode.OK;
+    }
+}

@@ -1,0 +1,106 @@
+package io.rowtap.cli;
+
+import io.rowtap.cli.kafka.Providers;
+import io.rowtap.source.FileRoots;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * What the user named on the command line, as a connector config.
+ *
+ * @param files the local files and folders that the user named
+ */
+record Source(Map<String, String> config, List<Path> files) {
+    private static final String LOCATION = "location";
+    private static final Map<String, String> DEFAULTS =
+            Map.of("name", "rowtap", "connector.class", "io.rowtap.connect.RowtapSourceConnector");
+    private static final List<String> PROFILE_EXTENSIONS = List.of(".rsd", ".zip", ".apip");
+
+    /** Not java.net.URI, which refuses the spaces and placeholders that the connector accepts. */
+    private static final Pattern URL = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*://[^/?#]*(?<path>[^?#]*)");
+
+    /** Takes a connector JSON file, a profile, a URL or a data file, and settings that override the file's. */
+    static Source of(String argument, Map<String, String> settings) throws IOException {
+        Matcher url = URL.matcher(argument);
+        Source named;
+        if (argument.startsWith("file:")) {
+            named = ofPath(Path.of(FileRoots.pathOf(argument)).toAbsolutePath());
+        } else if (url.lookingAt()) {
+            named = new Source(table(url.group("path"), argument), List.of());
+        } else {
+            named = ofPath(Path.of(argument).toAbsolutePath().normalize());
+        }
+        Map<String, String> config = new LinkedHashMap<>(DEFAULTS);
+        config.putAll(named.config);
+        config.putAll(locatedFrom(Path.of("").toAbsolutePath(), settings));
+        return new Source(
+                config, Stream.concat(named.files.stream(), filesIn(settings)).toList());
+    }
+
+    /** The config with the values of ConfigProviders filled in. Without any, no class of Kafka is loaded. */
+    Map<String, String> resolvedConfig() {
+        return config.values().stream().anyMatch(value -> value.contains("${")) ? Providers.resolve(config) : config;
+    }
+
+    /** Lets the connector read what the user named; by itself it reads no file outside its profile. */
+    void allowFiles() {
+        List<String> roots = new ArrayList<>();
+        Stream.ofNullable(System.getProperty(FileRoots.PROPERTY)).forEach(roots::add);
+        files.forEach(file -> roots.add(file.toString()));
+        if (!roots.isEmpty()) {
+            System.setProperty(FileRoots.PROPERTY, String.join(File.pathSeparator, roots));
+        }
+    }
+
+    private static Source ofPath(Path path) throws IOException {
+        if (!Files.exists(path)) {
+            throw new CommandException(path + " does not exist. Name a connector JSON file, a profile, a data file, "
+                    + "or a URL with its http:// or https://.");
+        }
+        String name = path.toString().toLowerCase(Locale.ROOT);
+        if (Files.isDirectory(path) || PROFILE_EXTENSIONS.stream().anyMatch(name::endsWith)) {
+            return new Source(Map.of(LOCATION, path.toString()), List.of());
+        }
+        Optional<Map<String, String>> connector = name.endsWith(".json") ? ConnectorFile.read(path) : Optional.empty();
+        Path folder = path.resolve("..").normalize();
+        return connector.isPresent()
+                ? new Source(locatedFrom(folder, connector.get()), List.of(folder))
+                : new Source(table(path.toUri().getPath(), path.toUri().toString()), List.of(path));
+    }
+
+    private static Stream<Path> filesIn(Map<String, String> settings) {
+        return settings.entrySet().stream()
+                .filter(setting -> setting.getKey().matches("(table\\..+\\.)?uri"))
+                .map(setting -> FileRoots.pathOf(setting.getValue()))
+                .filter(uri -> uri.startsWith("/"))
+                .map(Path::of);
+    }
+
+    /** One table, named after the last step of the path less its extensions. */
+    private static Map<String, String> table(String path, String uri) {
+        String step = path.replaceAll("/+$", "").replaceAll(".*/", "");
+        String name = step.replaceAll("\\..*", "").replaceAll("[^A-Za-z0-9_-]+", "_");
+        return Map.of("table." + (name.isEmpty() ? "rows" : name) + ".uri", uri);
+    }
+
+    private static Map<String, String> locatedFrom(Path folder, Map<String, String> settings) {
+        Map<String, String> located = new LinkedHashMap<>(settings);
+        located.computeIfPresent(
+                LOCATION,
+                (key, location) -> location.isEmpty() || location.startsWith("${")
+                        ? location
+                        : folder.resolve(location).normalize().toString());
+        return located;
+    }
+}

@@ -1,0 +1,73 @@
+package io.rowtap.cli;
+
+import io.rowtap.rows.Row;
+import io.rowtap.sync.Preview;
+import io.rowtap.sync.TablePlan;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One table's preview for people: its rows, and below them how they were got. */
+final class TextPreview implements Preview.Listener, AutoCloseable {
+    /** Aligning rows takes holding them, so a long table is printed in parts. */
+    private static final int ROWS_PER_PART = 1000;
+
+    private final TablePlan table;
+    private final PrintWriter out;
+    private final List<Row> part = new ArrayList<>();
+    private final List<String> trace = new ArrayList<>();
+    private long rows;
+
+    TextPreview(TablePlan table, PrintWriter out) {
+        this.table = table;
+        this.out = out;
+        out.printf("Table %s%n%n", table.name());
+    }
+
+    @Override
+    public void row(Row row) {
+        if (part.size() == ROWS_PER_PART
+                || (!part.isEmpty() && !part.get(0).layout().equals(row.layout()))) {
+            printPart();
+        }
+        part.add(row);
+        rows++;
+    }
+
+    @Override
+    public void deadLetter(Row letter) {
+        trace.add("dead letter: " + letter.json());
+    }
+
+    @Override
+    public void request(String request, String outcome, long bytes, long rowsInReply) {
+        trace.add(
+                request + " -> " + outcome + ", " + Rows.count(bytes, "byte") + ", " + Rows.count(rowsInReply, "row"));
+    }
+
+    @Override
+    public void note(String message) {
+        trace.add("note: " + message);
+    }
+
+    void stopped(String reason) {
+        trace.add(Rows.count(rows, "row") + " shown. Stopped: " + reason + ".");
+    }
+
+    /** Also after a failure, which is easier to understand beside what came before it. */
+    @Override
+    public void close() {
+        if (!part.isEmpty() || !table.columns().isEmpty()) {
+            printPart();
+        }
+        trace.forEach(line -> out.println("  " + TextTable.printable(line)));
+        out.println();
+    }
+
+    private void printPart() {
+        Rows.table(part.isEmpty() ? table.columns() : part.get(0).layout().columns(), part)
+                .print(out);
+        out.println();
+        part.clear();
+    }
+}

@@ -1,0 +1,23 @@
+package io.rowtap.cli.kafka;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.provider.EnvVarConfigProvider;
+import org.apache.kafka.common.config.provider.FileConfigProvider;
+
+/** The ConfigProviders that the command offers: {@code ${env:NAME}} and {@code ${file:path:key}}. */
+public final class Providers {
+    static final Map<String, String> SETTINGS = Map.of(
+            "config.providers", "env,file",
+            "config.providers.env.class", EnvVarConfigProvider.class.getName(),
+            "config.providers.file.class", FileConfigProvider.class.getName());
+
+    private Providers() {}
+
+    /** The config as a worker would hand it to the connector. */
+    public static Map<String, String> resolve(Map<String, String> config) {
+        return new HashMap<>(new AbstractConfig(new ConfigDef(), config, SETTINGS, false).originalsStrings());
+    }
+}

@@ -1,0 +1,146 @@
+package io.rowtap.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtap.cli.demo.DemoApi;
+import io.rowtap.cli.demo.Shop;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The commands that need no Kafka, on the demo's profile and API. */
+class CommandsTest {
+    private static final String DEMO = "../config/demo/connector.json";
+    private static final String BOATS = """
+            <api:script>
+              <api:info>
+                <attr name="id" xs:type="long" other:xPath="id"/>
+                <attr name="price" xs:type="decimal" other:xPath="price"/>
+              </api:info>
+              <api:script method="GET"><api:call op="jsonproviderGet"><api:push/></api:call></api:script>
+            </api:script>
+            """;
+
+    @AutoClose
+    private final DemoApi api = new DemoApi(
+            new Shop(Instant.parse("2024-03-11T00:00:00Z")),
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+
+    private final String atApi = "input.api=" + api.url();
+
+    @TempDir
+    private Path folder;
+
+    CommandsTest() throws IOException {}
+
+    @Test
+    void previewShowsColumnsRowsAndRequests() {
+        assertThat(rowtap("preview", DEMO, atApi).succeeded())
+                .containsSubsequence(
+                        "Table orders", "decimal(12,2)", "1001", "GET " + api.url() + "/orders", "20 rows shown")
+                .containsSubsequence("Table products", "Cup & saucer", "3 rows shown")
+                .doesNotContain("1021  ");
+    }
+
+    @Test
+    void previewOfAllAsJsonPrintsOnlyRows() {
+        assertThat(rowtap("preview", "--json", DEMO, atApi, "--all", "tables=orders")
+                        .succeeded()
+                        .lines())
+                .hasSize(Shop.FIRST_ORDERS)
+                .startsWith("""
+                        {"id":1001,"customer":"Ingrid Solberg","city":"Oslo","total":74.19,"currency":"EUR",\
+                        "shipped":false,"updated_at":"2024-03-01T00:00:00Z"}\
+                        """);
+    }
+
+    @Test
+    void previewReadsTheDataFileThatItIsGiven() throws IOException {
+        Path data = write("my boats.json", "[{\"id\": 9007199254740993, \"price\": 12345678901234567890.123456789}]");
+
+        assertThat(rowtap("preview", "--json", data.toString(), "table.my_boats.rsd=" + BOATS)
+                        .succeeded())
+                .isEqualToIgnoringNewLines("{\"id\":9007199254740993,\"price\":12345678901234567890.123456789}");
+    }
+
+    @Test
+    void previewTakesValuesFromConfigProviders() throws IOException {
+        Path values = write("values.properties", "api=" + api.url());
+
+        assertThat(rowtap("preview", DEMO, "input.api=${file:" + values + ":api}")
+                        .succeeded())
+                .contains("Kettle");
+    }
+
+    @Test
+    void previewOfABadRowFailsWithItsCause() throws IOException {
+        Path data = write("boats.json", "[{\"id\": 1}, {\"id\": \"many\"}]");
+
+        Result result = rowtap("preview", write("boats.rsd", BOATS).toString(), "uri=" + data.toUri());
+
+        assertThat(result.status).isEqualTo(1);
+        assertThat(result.err)
+                .startsWith("rowtap: Table boats")
+                .contains("many")
+                .hasLineCount(1);
+    }
+
+    @Test
+    void lintPassesTheSampleConfigs() {
+        assertThat(rowtap("lint", DEMO).succeeded()).contains("shop.orders", "shop.products", "No errors.");
+        assertThat(rowtap("lint", "../config/quickstart.json").succeeded()).contains("quickstart.orders");
+    }
+
+    @Test
+    void lintNamesFileAndLine() throws IOException {
+        write("boats.rsd", BOATS.replace("<api:push/>", "<api:push/><api:pusj/>"));
+
+        Result result = rowtap("lint", folder.toString(), "uri=" + api.url());
+
+        assertThat(result.status).isEqualTo(1);
+        assertThat(result.out).containsSubsequence("error: ", "boats.rsd", "line 6", "pusj", "1 error.");
+    }
+
+    @Test
+    void runRefusesAMistakeBeforeItStartsKafka() {
+        Result result = rowtap("run", DEMO, "table.orders.pol.interval.ms=5");
+
+        assertThat(result.status).isEqualTo(1);
+        assertThat(result.out).isEmpty();
+        assertThat(result.err).contains("poll.interval.ms");
+    }
+
+    @Test
+    void missingSourceIsOneLine() {
+        Result result = rowtap("lint", folder.resolve("nowhere").toString());
+
+        assertThat(result.status).isEqualTo(1);
+        assertThat(result.err).contains("nowhere does not exist").hasLineCount(1);
+    }
+
+    private Path write(String name, String content) throws IOException {
+        return Files.writeString(folder.resolve(name), content);
+    }
+
+    private static Result rowtap(String... arguments) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int status = Rowtap.execute(new PrintWriter(out), new PrintWriter(err), arguments);
+        return new Result(status, out.toString(), err.toString());
+    }
+
+    private record Result(int status, String out, String err) {
+        String succeeded() {
+            assertThat(status).as(out + err).isZero();
+            return out;
+        }
+    }
+}
