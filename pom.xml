@@ -19,6 +19,8 @@
   <modules>
     <module>connector</module>
     <module>cli</module>
+    <module>it/stock-kafka</module>
+    <module>it</module>
   </modules>
 
   <properties>

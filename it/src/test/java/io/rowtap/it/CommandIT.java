@@ -1,0 +1,83 @@
+package io.rowtap.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtap.cli.demo.DemoApi;
+import io.rowtap.cli.demo.Shop;
+import io.rowtap.it.FakeApi.Reply;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+@ExtendWith(SharedCluster.class)
+class CommandIT {
+    private static final String DEMO =
+            Build.HOME.resolve("config/demo/connector.json").toString();
+    private static final int TERMINATED = 143;
+
+    @Test
+    void demoShowsAFirstAndAnIncrementalRun() throws IOException {
+        try (Launch demo = new Launch("demo")) {
+            assertThat(demo.awaitExit(0))
+                    .containsSubsequence("orders: 240 rows", "São Paulo", "products: 3 rows", "orders: 5 rows", "1243")
+                    .doesNotContain("INFO", "WARN");
+        }
+    }
+
+    @Test
+    void runContinuesFromItsDataFolder(@TempDir Path data) throws IOException {
+        Shop shop = new Shop(Instant.now());
+        try (DemoApi api = new DemoApi(shop, FakeApi.ANY_PORT)) {
+            try (Launch first = new Launch("run", DEMO, "input.api=" + api.url(), "--data-dir", data.toString())) {
+                first.awaitOutput("orders: 240 rows");
+                first.awaitOutput("products: 3 rows");
+                List<ProcessHandle> broker = first.terminate();
+
+                assertThat(first.awaitExit(TERMINATED)).containsPattern("shop.orders +240");
+                assertThat(broker).isNotEmpty().noneMatch(ProcessHandle::isAlive);
+            }
+            shop.trade(Instant.now());
+            try (Launch second =
+                    new Launch("run", DEMO, "input.api=" + api.url(), "--data-dir", data.toString(), "--once")) {
+                assertThat(second.awaitExit(0)).containsPattern("shop.orders +5\n");
+            }
+        }
+    }
+
+    @Test
+    void runOnceWritesToAGivenCluster(Cluster cluster) throws IOException {
+        try (DemoApi api = new DemoApi(new Shop(Instant.now()), FakeApi.ANY_PORT);
+                Topic orders = cluster.topic("given.orders");
+                Launch run = new Launch(
+                        "run",
+                        DEMO,
+                        "name=given",
+                        "input.api=" + api.url(),
+                        "--once",
+                        "--bootstrap-server",
+                        cluster.address())) {
+            assertThat(run.awaitExit(0)).containsPattern("given.orders +240");
+            assertThat(orders.awaitRows(Shop.FIRST_ORDERS)).hasSize(Shop.FIRST_ORDERS);
+        }
+    }
+
+    @Test
+    void runEndsWithTheMessageOfAFailedTable(Cluster cluster) throws IOException {
+        try (FakeApi api = new FakeApi(request -> new Reply(404, "{}"));
+                Launch run = new Launch(
+                        "run",
+                        DEMO,
+                        "tables=orders",
+                        "input.api=" + api.url(),
+                        "--bootstrap-server",
+                        cluster.address())) {
+            run.awaitExit(1);
+
+            assertThat(run.err()).contains("orders", "404").doesNotContain("Exception", "\tat ");
+        }
+    }
+}

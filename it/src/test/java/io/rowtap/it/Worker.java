@@ -1,0 +1,90 @@
+package io.rowtap.it;
+
+import static org.awaitility.Awaitility.await;
+
+import io.rowtap.cli.kafka.Jvm;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A distributed Connect worker in a JVM of its own. It can be killed, and started again at the same address. */
+final class Worker implements AutoCloseable {
+    private static final String JSON_CONVERTER = "org.apache.kafka.connect.json.JsonConverter";
+
+    private final ProcessBuilder command;
+    private final ConnectApi api;
+    private final Path log;
+    private Process process;
+
+    Worker(String broker, Path plugins, Path folder, String group, String heap, Map<String, String> overrides)
+            throws IOException {
+        String url = "http://" + Jvm.freeAddress();
+        Map<String, String> settings = settings(group);
+        settings.putAll(Map.of("bootstrap.servers", broker, "listeners", url, "plugin.path", plugins.toString()));
+        settings.putAll(overrides);
+        Path properties = folder.resolve("worker.properties");
+        Jvm.writeProperties(properties, settings);
+
+        api = new ConnectApi(url);
+        log = folder.resolve("worker.log");
+        command = new ProcessBuilder(
+                        Jvm.command(),
+                        "-Xmx" + heap,
+                        "-cp",
+                        Build.stockKafka(),
+                        "org.apache.kafka.connect.cli.ConnectDistributed",
+                        properties.toString())
+                .redirectErrorStream(true)
+                .redirectOutput(Redirect.appendTo(log.toFile()));
+    }
+
+    ConnectApi api() {
+        return api;
+    }
+
+    void start() throws IOException {
+        Process started = command.start();
+        process = started;
+        // An interrupted build closes nothing.
+        Runtime.getRuntime().addShutdownHook(new Thread(started::destroyForcibly));
+        await("the worker that logs to " + log)
+                .atMost(Duration.ofMinutes(2))
+                .failFast("The worker exited; see " + log, () -> !started.isAlive())
+                .until(api::isHealthy);
+    }
+
+    /** As kill -9 does. */
+    void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    @Override
+    public void close() {
+        kill();
+    }
+
+    private static Map<String, String> settings(String group) {
+        Map<String, String> settings = new HashMap<>(Map.of(
+                "group.id", group,
+                "key.converter", JSON_CONVERTER,
+                "value.converter", JSON_CONVERTER,
+                // Finds only plugins that have their ServiceLoader entries.
+                "plugin.discovery", "service_load",
+                "offset.storage.partitions", "1",
+                "status.storage.partitions", "1",
+                "offset.flush.interval.ms", "500",
+                // A killed worker's tasks move on as soon as the broker allows.
+                "session.timeout.ms", "6000",
+                "heartbeat.interval.ms", "1000",
+                "scheduled.rebalance.max.delay.ms", "0"));
+        for (String store : List.of("config", "offset", "status")) {
+            settings.put(store + ".storage.topic", "connect-" + group + "-" + store);
+            settings.put(store + ".storage.replication.factor", "1");
+        }
+        return settings;
+    }
+}
