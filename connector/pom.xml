@@ -11,6 +11,19 @@
   <artifactId>kafka-connect-rowtap</artifactId>
   <name>Rowtap connector</name>
 
+  <dependencyManagement>
+    <dependencies>
+      <!-- jqwik would bring an older JUnit platform than Jupiter runs on. -->
+      <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>5.14.5</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.kafka</groupId>

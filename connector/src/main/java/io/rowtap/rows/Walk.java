@@ -74,7 +74,8 @@ final class Walk {
         Level level = node.level;
         envelope.reachedRows |= kind == Kind.NULL || (level != null && level.isRow);
         if (kind == Kind.ARRAY && level != null) {
-            envelope.reachedRows |= eachOccurrence(in, level, frame) == 0;
+            boolean empty = eachOccurrence(in, level, frame) == 0;
+            envelope.reachedRows |= empty;
         } else if (level == null) {
             content(in, kind, node, frame, false);
         } else {

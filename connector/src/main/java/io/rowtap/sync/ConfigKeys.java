@@ -73,7 +73,8 @@ final class ConfigKeys {
             } else if (setting.isPresent()) {
                 accept(configKey, key, value, byTable.computeIfAbsent(table, unused -> new TreeMap<>()));
                 return;
-            } else if (dot == firstDot && catalog.nearest(key).isPresent()) {
+            } else if (dot == firstDot
+                    && catalog.nearest(key).filter(near -> near.contains(".")).isPresent()) {
                 break;
             }
         }

@@ -30,6 +30,7 @@ final class Pager {
         private final Set<Long> values = new HashSet<>();
         private long pagesRead = -1;
         private int emptyPages;
+        private int repeats;
         private long largestPage;
         private long coveredRows;
         /** The source text of the last page's rows, which is only worked out if the next page looks the same. */
@@ -41,6 +42,7 @@ final class Pager {
             if (page.pagesBefore() != pagesRead) {
                 values.clear();
                 emptyPages = 0;
+                repeats = 0;
                 largestPage = 0;
                 coveredRows = page.rowsBefore();
                 lastSource = null;
@@ -75,6 +77,7 @@ final class Pager {
 
     /** @param digest of the page's rows */
     Step after(PageRef current, Page page, long digest, boolean tail, History history) {
+        history.repeats = 0;
         Cell value = paging.next(current.value(), page);
         Cell sent = current.value() != null ? current.value() : paging.first();
         boolean moved = value != null && (sent == null || !value.text().equals(sent.text()));
@@ -170,11 +173,28 @@ final class Pager {
         }
     }
 
-    /** Some sources answer every number past the end with their last page. */
+    /**
+     * Some sources answer every number past the end with their last page, and some ignore an offset. But new rows can also
+     * push a source along by just one page, so one repeat is not believed.
+     */
     Step afterRepeat(PageRef current, Page page, History history) {
-        if (paging instanceof OffsetPaging) {
-            throw new RowtapException(
-                    "it has the same rows as the page before, so the source ignores the offset. Check page.offset.param");
+        boolean offsets = paging instanceof OffsetPaging;
+        if (++history.repeats < (offsets ? 10 : 2) && signals.flag(page).orElse(true)) {
+            history.pagesRead = current.pagesBefore() + 1;
+            return new Step(
+                    new PageRef(
+                            null,
+                            paging.next(current.value(), page),
+                            current.rowsBefore(),
+                            history.pagesRead,
+                            current.previous()),
+                    null);
+        }
+        boolean neverMoved = current.rowsBefore() == page.rows()
+                && signals.totalRows(page).filter(total -> total > page.rows()).isPresent();
+        if (neverMoved || (offsets && signals.flag(page).orElse(true))) {
+            throw new RowtapException("it has the same rows as the pages before, so the source ignores the "
+                    + (offsets ? "offset" : "page number") + ". Check " + paging.setting());
         }
         String ending = "the page repeats the one before";
         checkComplete(current, page, ending, false, history);

@@ -1,0 +1,266 @@
+package io.rowtap.sync;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtap.FakeClock;
+import io.rowtap.RowtapException;
+import io.rowtap.rows.Row;
+import io.rowtap.source.FileRoots;
+import io.rowtap.source.Sources;
+import io.rowtap.source.http.Http;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import okhttp3.OkHttpClient;
+
+/**
+ * The engine's parts around the table {@code t}, run on the test's own thread with a clock that skips waits. Its topics
+ * and offsets stand in for Kafka's.
+ */
+public final class Rig {
+    private static final OkHttpClient CLIENT = new OkHttpClient();
+    private static final ExecutorService FETCHERS = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task);
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    public final FakeClock clock = new FakeClock(Instant.now());
+    public final List<Message> sent = new ArrayList<>();
+    public final List<Duration> waits = new ArrayList<>();
+    public final List<String> notes = new ArrayList<>();
+    public final Map<String, String> config = new HashMap<>(Map.of("name", "c"));
+    OkHttpClient client = CLIENT;
+    Executor fetchers = FETCHERS;
+    /** Sees each batch before it is added to the topics. */
+    Consumer<List<Message>> onBatch = batch -> {};
+
+    BooleanSupplier postpones = () -> false;
+    private final List<Path> roots = new ArrayList<>();
+    private int completed;
+    private TableReader reader;
+    private Plan plan;
+
+    /** A table with columns written as {@code name[:type][*][=path]}, where * marks a key. */
+    public static Rig table(String uri, String columns, String... settings) {
+        Rig rig = new Rig().set("table.t.uri=" + uri);
+        return (columns.isEmpty() ? rig : rig.set("table.t.rsd=" + rsd(columns, ""))).set(settings);
+    }
+
+    public static Rig script(String columns, String body, String... settings) {
+        return new Rig().set("table.t.rsd=" + rsd(columns, body)).set(settings);
+    }
+
+    public static String rsd(String columns, String body) {
+        return Stream.of(columns.split(" ", -1))
+                .map(column -> {
+                    String[] specAndPath = column.split("=", 2);
+                    String[] nameAndType = specAndPath[0].replace("*", "").split(":", 2);
+                    return "<attr name=\"%s\" xs:type=\"%s\" key=\"%s\" other:xPath=\"%s\"/>"
+                            .formatted(
+                                    nameAndType[0],
+                                    nameAndType.length > 1 ? nameAndType[1] : "string",
+                                    specAndPath[0].endsWith("*"),
+                                    specAndPath.length > 1 ? specAndPath[1] : "");
+                })
+                .collect(joining("", "<api:script><api:info>", "</api:info>\n" + body + "</api:script>"));
+    }
+
+    public Rig set(String... settings) {
+        for (String setting : settings) {
+            String[] keyAndValue = setting.split("=", 2);
+            config.put(keyAndValue[0], keyAndValue[1]);
+        }
+        return restart();
+    }
+
+    public Rig allow(Path folder) {
+        roots.add(folder);
+        return this;
+    }
+
+    public Plan plan() {
+        return Plan.of(config, new FileRoots(roots));
+    }
+
+    /** What validation says, as {@code key: message} lines. */
+    public String problems() {
+        Plan checked = plan();
+        return Stream.concat(checked.problems().stream(), checked.missing().stream())
+                .map(problem -> problem.key() + ": " + problem.message())
+                .collect(joining("\n"));
+    }
+
+    /** A new task, which knows only the offsets of the records that were sent. */
+    public Rig restart() {
+        reader = null;
+        return this;
+    }
+
+    /** A crash, after which only so many records are in Kafka. */
+    public Rig crashAfter(int records) {
+        sent.subList(records, sent.size()).clear();
+        return restart();
+    }
+
+    /** A crash, before which so many records had reached Kafka but their offsets had not. */
+    public Rig forgetOffsetsOfLast(int records) {
+        sent.subList(sent.size() - records, sent.size()).replaceAll(message -> message.at(Map.of(), Map.of()));
+        return restart();
+    }
+
+    /** The offset that Connect would have stored. */
+    public Map<String, Object> offset() {
+        return stored(Offsets.partition("t"));
+    }
+
+    Map<String, Object> stored(Map<String, String> partition) {
+        for (int i = sent.size() - 1; i >= 0; i--) {
+            if (sent.get(i).partition().equals(partition)) {
+                return new HashMap<>(sent.get(i).offset());
+            }
+        }
+        return null;
+    }
+
+    /** As Connect's offsets API does. */
+    public Rig editOffset(Map<String, Object> offset) {
+        sent.add(new Message(
+                "offsets", Notices.status("t", 0, Duration.ZERO, "edited"), Offsets.partition("t"), offset));
+        return restart();
+    }
+
+    public Optional<Instant> due() {
+        return reader().due();
+    }
+
+    /** Makes one run, and gives the ids of the rows that it sent; null is a tombstone. */
+    public List<Long> ids() {
+        return idsOf(runRows());
+    }
+
+    public static List<Long> idsOf(List<Row> rows) {
+        return rows.stream()
+                .map(row -> row.deleted() ? null : (Long) row.get(row.layout().indexOf("id")))
+                .toList();
+    }
+
+    public static List<Long> range(long first, long last) {
+        return LongStream.rangeClosed(first, last).boxed().toList();
+    }
+
+    /** Makes one run, and gives the rows that it sent as JSON with single quotes. */
+    public List<String> run() {
+        return runRows().stream().map(Rig::quoted).toList();
+    }
+
+    public static String quoted(Row row) {
+        return row.json().replace('"', '\'');
+    }
+
+    public List<Row> runRows() {
+        int before = sent.size();
+        int target = completed + 1;
+        try {
+            while (completed < target) {
+                Optional<Instant> due = reader().work();
+                if (completed < target && due.orElseThrow().isAfter(clock.instant())) {
+                    clock.set(due.get());
+                }
+            }
+        } catch (RowtapException e) {
+            reader = null;
+            throw plan == null ? e : table().failure(e, plan.redactor()::redact);
+        }
+        return sent.subList(before, sent.size()).stream()
+                .filter(message -> message.topic().equals("c.t"))
+                .map(Message::row)
+                .toList();
+    }
+
+    /** The message of the failure that the next run ends in. */
+    public String failure() {
+        try {
+            throw new AssertionError(
+                    "the run did not fail, but sent " + runRows().size() + " rows");
+        } catch (RowtapException e) {
+            return e.getMessage();
+        }
+    }
+
+    public List<Row> topic(String name) {
+        return sent.stream()
+                .filter(message -> message.topic().equals(name))
+                .map(Message::row)
+                .toList();
+    }
+
+    private TablePlan table() {
+        return plan.tables().stream()
+                .filter(table -> table.name().equalsIgnoreCase("t"))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private TableReader reader() {
+        if (reader == null) {
+            plan = null;
+            plan = plan().requireRunnable();
+            Parts parts = new Parts();
+            Sources sources = new Sources(new Http(() -> client, fetchers, plan.redactor(), clock));
+            reader = new TableReader(table(), table().offsets().read(offset()), sources, parts, parts, parts, clock);
+        }
+        return reader;
+    }
+
+    private final class Parts implements Output, TableReader.Scheduler, Reporter {
+        @Override
+        public void emit(List<Message> batch) {
+            onBatch.accept(batch);
+            sent.addAll(batch);
+        }
+
+        @Override
+        public void fail(RowtapException failure) {
+            throw failure;
+        }
+
+        @Override
+        public void await(Duration wait) {
+            waits.add(wait);
+            if (postpones.getAsBoolean()) {
+                throw new TableReader.Postponed(wait);
+            }
+            clock.advance(wait);
+        }
+
+        @Override
+        public void takeTurns() {
+            if (postpones.getAsBoolean()) {
+                throw new TableReader.Postponed(Duration.ZERO);
+            }
+        }
+
+        @Override
+        public void note(String message) {
+            notes.add(message);
+        }
+
+        @Override
+        public void completed(long rows, Duration duration, String reason) {
+            completed++;
+        }
+    }
+}
