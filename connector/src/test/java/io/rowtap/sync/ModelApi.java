@@ -35,10 +35,14 @@ final class ModelApi implements Interceptor {
         OFFSET("page.offset.param=offset", "page.size=9", "page.size.param=limit", "concurrency=3"),
         NUMBER("page.number.param=page", "concurrency=2");
 
-        final String[] settings;
+        private final String settings;
 
         Style(String... settings) {
-            this.settings = settings;
+            this.settings = String.join(" ", settings);
+        }
+
+        String[] settings() {
+            return settings.split(" ", -1);
         }
     }
 

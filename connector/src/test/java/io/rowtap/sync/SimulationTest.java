@@ -41,7 +41,7 @@ class SimulationTest {
             rig.clock.set(Instant.parse("2024-03-01T00:00:00Z"));
             api = new ModelApi(random, rig.clock);
             mode = modes[random.nextInt(modes.length)];
-            rig.set(api.style.settings)
+            rig.set(api.style.settings())
                     .set("mode=" + mode, "fetch.size=" + (1 + random.nextInt(8)), "retry.timeout.ms=-1");
             if (mode.matches("max_value|last_run")) {
                 rig.set(
@@ -94,7 +94,7 @@ class SimulationTest {
             api.changing = true;
             for (int runs = 0; runs < 4; runs++) {
                 run(false);
-                rig.clock.advance(Duration.ofSeconds(random.nextInt(3) * random.nextInt(100)));
+                rig.clock.advance(Duration.ofSeconds(random.nextLong(3) * random.nextInt(100)));
                 IntStream.range(0, random.nextInt(4)).forEach(unused -> api.change());
                 if (random.nextBoolean()) {
                     restart(false);
