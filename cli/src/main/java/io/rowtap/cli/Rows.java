@@ -3,6 +3,7 @@ package io.rowtap.cli;
 import io.rowtap.rows.Column;
 import io.rowtap.rows.Conversions;
 import io.rowtap.rows.Row;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
@@ -10,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Spells the engine's rows for people. */
 final class Rows {
+    /** Beyond a scale such as money has, trailing zeros are the column's padding and not the value's. */
+    private static final int WIDEST_SHOWN_SCALE = 6;
+
     private Rows() {}
 
     /** A table with the columns' names and types as its heading. */
@@ -27,6 +31,9 @@ final class Rows {
     }
 
     static String text(@Nullable Object value) {
+        if (value instanceof BigDecimal decimal && decimal.scale() <= WIDEST_SHOWN_SCALE) {
+            return decimal.toPlainString();
+        }
         return value == null ? "" : Conversions.cell(value).text();
     }
 

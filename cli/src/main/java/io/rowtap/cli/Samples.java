@@ -1,7 +1,6 @@
 package io.rowtap.cli;
 
 import java.io.PrintWriter;
-import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
@@ -15,9 +14,6 @@ import org.apache.kafka.connect.data.Time;
 
 /** Prints values that were read back from Kafka, under the types that Connect gives them. */
 final class Samples {
-    /** Beyond a scale such as money has, trailing zeros are the column's padding and not the value's. */
-    private static final int WIDEST_SHOWN_SCALE = 6;
-
     private Samples() {}
 
     static void print(List<Object> values, PrintWriter out) {
@@ -41,9 +37,6 @@ final class Samples {
 
     private static String cell(Struct row, Field field) {
         Object value = row.schema().field(field.name()) == null ? null : row.get(field.name());
-        if (value instanceof BigDecimal decimal) {
-            return (decimal.scale() > WIDEST_SHOWN_SCALE ? decimal.stripTrailingZeros() : decimal).toPlainString();
-        }
         if (value instanceof java.util.Date date) {
             return Rows.text(
                     switch (field.schema().name()) {
@@ -52,7 +45,7 @@ final class Samples {
                         default -> date.toInstant();
                     });
         }
-        return value == null ? "" : value.toString();
+        return Rows.text(value);
     }
 
     private static String typeName(Schema schema) {
