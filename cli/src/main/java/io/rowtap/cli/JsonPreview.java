@@ -9,7 +9,7 @@ import java.util.concurrent.CancellationException;
 record JsonPreview(PrintWriter out, PrintWriter err) implements Preview.Listener {
     @Override
     public void row(Row row) {
-        out.println(row.json());
+        out.println(row.deleted() ? "{\"_deleted\":true," + row.json().substring(1) : row.json());
         if (out.checkError()) {
             // The reader has gone, as head does; the rest of the source need not be fetched.
             throw new CancellationException();

@@ -24,7 +24,8 @@ final class Rows {
                 .toList());
         for (Row row : rows) {
             table.row(IntStream.range(0, columns.size())
-                    .mapToObj(column -> text(row.get(column)))
+                    .mapToObj(
+                            column -> row.deleted() && !columns.get(column).key() ? "(deleted)" : text(row.get(column)))
                     .toList());
         }
         return table;

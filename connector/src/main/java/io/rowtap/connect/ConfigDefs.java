@@ -1,5 +1,7 @@
 package io.rowtap.connect;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rowtap.script.ScriptSettings;
 import io.rowtap.settings.Group;
 import io.rowtap.settings.Setting;
@@ -16,6 +18,8 @@ import org.apache.kafka.common.config.ConfigValue;
 
 /** Presents Rowtap's settings, and the mistakes in them, in Connect's terms. */
 final class ConfigDefs {
+    private static final String EXACTLY_ONCE = "exactly.once.support";
+
     private ConfigDefs() {}
 
     /** Values are declared as text: Rowtap's own parsers judge them, and an empty one turns a setting off. */
@@ -51,6 +55,14 @@ final class ConfigDefs {
         Stream.concat(plan.problems().stream(), plan.missing().stream())
                 .forEach(problem ->
                         values.computeIfAbsent(problem.key(), ConfigValue::new).addErrorMessage(problem.message()));
+        if ("required".equalsIgnoreCase(config.get(EXACTLY_ONCE))) {
+            // Connect reports the refusal on its own key, and has no place for the reason.
+            plan.tables()
+                    .forEach(table -> table.whyNotExactlyOnce()
+                            .ifPresent(reason -> requireNonNull(values.get("mode"))
+                                    .addErrorMessage(
+                                            "Table " + table.name() + " cannot be delivered exactly once: " + reason)));
+        }
         return new Config(List.copyOf(values.values()));
     }
 }

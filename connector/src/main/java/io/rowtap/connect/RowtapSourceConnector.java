@@ -83,10 +83,11 @@ public final class RowtapSourceConnector extends SourceConnector {
         return ConfigDefs.validate(properties);
     }
 
-    /** Every mode resumes from any record's offset with no gap, and with no repeat unless the source has changed. */
     @Override
     public ExactlyOnceSupport exactlyOnceSupport(Map<String, String> properties) {
-        return ExactlyOnceSupport.SUPPORTED;
+        boolean holds = Plan.of(properties).tables().stream()
+                .allMatch(table -> table.whyNotExactlyOnce().isEmpty());
+        return holds ? ExactlyOnceSupport.SUPPORTED : ExactlyOnceSupport.UNSUPPORTED;
     }
 
     @Override

@@ -3,6 +3,8 @@ package io.rowtap.format;
 import io.rowtap.text.Escaping;
 import io.rowtap.text.Numbers;
 import java.io.IOException;
+import java.util.Locale;
+import java.util.Optional;
 
 /** A value that was kept. The text of an object or array is its JSON or XML. */
 public record Cell(Kind kind, String text, Numbers.Decimals decimals) implements Value {
@@ -26,9 +28,18 @@ public record Cell(Kind kind, String text, Numbers.Decimals decimals) implements
         return kind == Kind.NULL || text.isBlank() || (kind.isContainer() && text.length() == 2);
     }
 
-    /** Whether it holds anything but null, false, 0 or nothing. */
+    /** Whether it holds anything but null, false, no, 0 or nothing. */
     public boolean isTrue() {
-        return !isEmpty() && !text.strip().matches("(?i)false|-?0+(\\.0*)?");
+        return !isEmpty() && truth(text.strip()).orElseGet(() -> !text.strip().matches("-?0+(\\.0*)?"));
+    }
+
+    /** What a word says, if it is one of those for true and false. */
+    public static Optional<Boolean> truth(String word) {
+        return switch (word.toLowerCase(Locale.ROOT)) {
+            case "true", "1", "yes", "y", "t" -> Optional.of(true);
+            case "false", "0", "no", "n", "f" -> Optional.of(false);
+            default -> Optional.empty();
+        };
     }
 
     public String json() {

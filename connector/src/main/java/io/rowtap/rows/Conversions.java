@@ -17,8 +17,8 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.Temporal;
-import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +34,7 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder) {
 
     private static final BigDecimal LAST_SECOND = BigDecimal.valueOf(253_402_300_800L);
     private static final Pattern COMPACT_DATE =
-            Pattern.compile("([12]\\d{3})([01]\\d)([0-3]\\d)(?:(\\d\\d)(\\d\\d)(\\d\\d))?");
+            Pattern.compile("((?:19|20)\\d\\d)([01]\\d)([0-3]\\d)(?:(\\d\\d)(\\d\\d)(\\d\\d))?");
 
     public static Conversions of(Settings settings) {
         return new Conversions(settings.get(RowSettings.TIME_ZONE), settings.get(RowSettings.DATE_ORDER));
@@ -77,7 +77,7 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder) {
             case LONG -> Numbers.isPlain(text, 18, false) ? Long.valueOf(text) : whole(number(text, decimals));
             case DOUBLE -> floating(text, decimals);
             case DECIMAL -> decimal(number(text, decimals), type);
-            case BOOLEAN -> bool(text);
+            case BOOLEAN -> Cell.truth(text).orElseThrow(() -> new Misfit("it is neither true nor false"));
             case DATE -> date(moment(text, kind));
             case TIME -> time(text);
             case DATETIME -> Dates.instant(moment(text, kind), zone);
@@ -140,14 +140,6 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder) {
         return scaled;
     }
 
-    private static Boolean bool(String text) throws Misfit {
-        return switch (text.toLowerCase(Locale.ROOT)) {
-            case "true", "1", "yes", "y", "t" -> true;
-            case "false", "0", "no", "n", "f" -> false;
-            default -> throw new Misfit("it is neither true nor false");
-        };
-    }
-
     private static LocalTime time(String text) throws Misfit {
         LocalTime time = Dates.time(text);
         if (time == null) {
@@ -169,11 +161,14 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder) {
             return moment;
         }
         Matcher compact = COMPACT_DATE.matcher(text);
-        if (kind != Kind.NUMBER && compact.matches()) {
-            moment =
-                    Dates.parse(compact.replaceFirst(text.length() == 8 ? "$1-$2-$3" : "$1-$2-$3T$4:$5:$6"), dateOrder);
-        } else if (kind == Kind.NUMBER
-                || (Numbers.isPlain(text, 30, true) && (text.length() > 8 || text.equals("0")))) {
+        moment = compact.matches()
+                ? Dates.parse(compact.replaceFirst(text.length() == 8 ? "$1-$2-$3" : "$1-$2-$3T$4:$5:$6"), dateOrder)
+                : null;
+        if (moment != null && kind == Kind.NUMBER) {
+            throw new Misfit("it may be an epoch time or the date " + moment);
+        } else if (moment == null
+                && (kind == Kind.NUMBER
+                        || (Numbers.isPlain(text, 30, true) && (text.length() > 8 || text.equals("0"))))) {
             // Shorter text, such as 2024, is more likely a year than a moment in January 1970.
             moment = epoch(number(text, Numbers.Decimals.POINT)).atOffset(ZoneOffset.UTC);
         }
@@ -205,6 +200,8 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder) {
             return new Cell(Kind.NUMBER, number.stripTrailingZeros().toPlainString());
         } else if (value instanceof Double number) {
             return new Cell(Kind.NUMBER, NumberOutput.toString(number, true));
+        } else if (value instanceof LocalTime time) {
+            return Cell.string(DateTimeFormatter.ISO_LOCAL_TIME.format(time));
         }
         return new Cell(
                 value instanceof Long ? Kind.NUMBER : value instanceof Boolean ? Kind.BOOLEAN : Kind.STRING,

@@ -12,6 +12,8 @@ public final class Envelope {
     private final @Nullable Cell[] found;
     int documents;
     boolean topIsArray;
+    /** Whether the response is of another kind altogether: a lone JSON value, or XML with another root element. */
+    boolean foreign;
     /** Whether the row path was followed to its end, or to an empty array on the way. */
     boolean reachedRows;
     /** Whether any column's path led to anything. */
@@ -33,6 +35,11 @@ public final class Envelope {
         int index = probes.indexOf(probe);
         boolean notTopLevel = probe.purpose() == Probe.Purpose.UNCLAIMED_CONDITION && (topIsArray || documents > 1);
         return index < 0 || notTopLevel ? Optional.empty() : Optional.ofNullable(found[index]);
+    }
+
+    /** Whether the response has the place where rows go, even if that is empty. */
+    public boolean hasRowPath() {
+        return reachedRows;
     }
 
     /** The number of rows at the first row path, which is what offsets count. */

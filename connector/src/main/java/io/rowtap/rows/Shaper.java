@@ -216,7 +216,7 @@ public final class Shaper {
         private void check(Envelope envelope) throws IOException {
             receiver.check(envelope);
             checkColumns(envelope);
-            if (envelope.reachedRows || tree.rowPaths.isEmpty()) {
+            if (envelope.reachedRows || envelope.records > 0 || tree.rowPaths.isEmpty()) {
                 return;
             }
             Outline outline = Outline.of(body, format);
@@ -229,6 +229,10 @@ public final class Shaper {
                 throw new RowtapException(
                         "the row path " + tree.rowPaths.get(0) + " finds nothing, but there are rows at "
                                 + elsewhere.get() + ". Set repeat.element to the right path");
+            }
+            if (envelope.foreign) {
+                throw new MalformedException(
+                        "it has no " + tree.rowPaths.get(0) + " but is " + RowtapException.excerpt(body.start(1024)));
             }
         }
 

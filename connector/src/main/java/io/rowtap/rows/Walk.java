@@ -56,6 +56,9 @@ final class Walk {
         while (source.next()) {
             envelope.documents++;
             envelope.topIsArray = source.kind() == Kind.ARRAY;
+            envelope.foreign = xml
+                    ? tree.root.level == null || !tree.root.level.isRow
+                    : !source.kind().isContainer();
             visit(source, tree.root, outside, false);
         }
     }
@@ -72,7 +75,8 @@ final class Walk {
 
     private void visitOnRowPath(Tokens in, Kind kind, Node node, Frame frame) throws IOException {
         Level level = node.level;
-        envelope.reachedRows |= kind == Kind.NULL || (level != null && level.isRow);
+        envelope.foreign &= node == tree.root;
+        envelope.reachedRows |= !envelope.foreign && (kind == Kind.NULL || (level != null && level.isRow));
         if (kind == Kind.ARRAY && level != null) {
             boolean empty = eachOccurrence(in, level, frame) == 0;
             envelope.reachedRows |= empty;
@@ -115,7 +119,7 @@ final class Walk {
         }
         if (bare && level.isRow && level.node.columns.length == 0 && !in.text().isBlank()) {
             frame.fail("it is the single value " + RowtapException.excerpt(in.text())
-                    + ", which has no members. Check repeat.element, or read it with the column path .");
+                    + ", which has no members. Check repeat.element, or give a column the path \".\"");
         }
         // Some APIs write {} where they have no list of rows to give.
         if (members > 0 || listed) {

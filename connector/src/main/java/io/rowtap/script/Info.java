@@ -44,6 +44,19 @@ record Info(List<Column> columns, List<Input> inputs) {
         return new Info(List.copyOf(columns), List.copyOf(inputs));
     }
 
+    static List<String> unknownTypes(Element script) {
+        return script.children("info")
+                .flatMap(info -> info.children("attr"))
+                .flatMap(attr -> attr
+                        .attribute("type")
+                        .filter(type -> !type.equalsIgnoreCase("unknown")
+                                && ColumnType.named(type).isEmpty())
+                        .map(type -> attr.place() + ": there is no type " + type + ", so " + attr.require("name")
+                                + " is read as a string")
+                        .stream())
+                .toList();
+    }
+
     private static Column column(Element attr) {
         String name = attr.require("name");
         DataPath path = attr.attribute("xpath")

@@ -24,17 +24,14 @@ record Script(String text, Element root, Info info, Statement.Block body, boolea
                     .get(0);
             root = root.withChildren(
                     Stream.concat(root.children().stream(), Stream.of(call)).toList());
-        } else if (root.all().noneMatch(element -> element.name().equals("push"))) {
+        }
+        CallAnalysis analysis = new CallAnalysis(root);
+        Statement.Block body = new Compiler(catalog, analysis).block(root.children());
+        if (root.all().noneMatch(element -> element.name().equals("push"))) {
             throw root.place()
                     .mistake("the script has no push, so it would give no rows. Put <api:push/> inside its call");
         }
-        CallAnalysis analysis = new CallAnalysis(root);
-        return new Script(
-                text,
-                root,
-                Info.of(root),
-                new Compiler(catalog, analysis).block(root.children()),
-                analysis.isSingleCall());
+        return new Script(text, root, Info.of(root), body, analysis.isSingleCall());
     }
 
     /** Rowtap only reads, so the blocks for INSERT, UPDATE and DELETE are never looked into. */

@@ -183,6 +183,11 @@ public final class Table {
                         element.attribute("attr").orElse(element.text()).matches("(?is).*\\buri\\b.*"));
     }
 
+    /** What is allowed in the RSD but is probably a slip. */
+    public List<String> doubts() {
+        return Info.unknownTypes(script.root());
+    }
+
     public Needs needs() {
         return Needs.of(this, rehearsal.lacking(), context.catalog);
     }

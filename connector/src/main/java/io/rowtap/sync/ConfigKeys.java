@@ -13,7 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** Sorts the keys of a connector's config into those for all tables and those for one, and finds the unknown ones. */
@@ -29,6 +31,8 @@ final class ConfigKeys {
     final Map<String, String> plain = new TreeMap<>();
     final Map<String, Map<String, String>> byTable = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     final List<Problem> problems = new ArrayList<>();
+    /** The tables that have a key which could not be read. */
+    final Set<String> faulty = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
     private final Catalog catalog;
     private final Redactor redactor;
@@ -38,11 +42,19 @@ final class ConfigKeys {
         this.redactor = redactor;
         new TreeMap<>(config).forEach((key, value) -> {
             if (key.startsWith(TABLE)) {
+                int known = problems.size();
                 addForTable(key, requireNonNullElse(value, ""));
+                if (problems.size() > known) {
+                    faulty.add(key.substring(TABLE.length()).replaceFirst("\\..*", ""));
+                }
             } else if (value != null && !CONNECTS_OWN.matcher(key).matches()) {
                 addPlain(key, value);
             }
         });
+    }
+
+    boolean plainKeysAreSound() {
+        return problems.stream().allMatch(problem -> problem.key().startsWith(TABLE));
     }
 
     static String prefix(String table) {

@@ -50,7 +50,7 @@ public final class Plan {
         ConfigKeys keys = new ConfigKeys(config, SyncSettings.catalog(), plan.redactor);
         plan.problems.addAll(keys.problems);
         // A table's other settings cannot be judged while one of them is unreadable.
-        if (plan.problems.isEmpty()) {
+        if (keys.plainKeysAreSound()) {
             plan.collect(ScriptSettings.LOCATION.key(), "", () -> plan.addTables(keys, roots));
         }
         return plan;
@@ -78,6 +78,7 @@ public final class Plan {
             chosen.add(Optional.ofNullable(names.get(table))
                     .orElseThrow(() -> settings.mistake(ScriptSettings.TABLES, noTable(table, names))));
         }
+        chosen.removeIf(keys.faulty::contains);
         for (String table : chosen) {
             // Errors go on keys as the user spelled them.
             String spelled = keys.byTable.keySet().stream()
@@ -104,7 +105,7 @@ public final class Plan {
             }
         });
         keys.byTable.forEach((table, values) -> values.keySet().stream()
-                .filter(key -> !names.containsKey(table))
+                .filter(key -> !names.containsKey(table) && !keys.faulty.contains(table))
                 .limit(1)
                 .forEach(key -> problems.add(new Problem(ConfigKeys.prefix(table) + key, noTable(table, names)))));
         return names;

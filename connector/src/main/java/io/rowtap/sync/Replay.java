@@ -35,8 +35,9 @@ final class Replay {
         return rows >= done.rows();
     }
 
+    /** A page that is empty now has had nothing skipped, and may yet come back as it was. */
     void endPage() {
-        if (!caughtUp()) {
+        if (!caughtUp() && rows > 0) {
             throw new Changed();
         }
     }

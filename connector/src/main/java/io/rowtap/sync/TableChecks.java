@@ -70,10 +70,10 @@ final class TableChecks {
     static Stream<String> advice(TablePlan plan) {
         Settings settings = plan.settings();
         boolean counted = settings.has(PagingSettings.OFFSET_PARAM) || settings.has(PagingSettings.NUMBER_PARAM);
-        return counted
-                ? Stream.of("Table " + plan.name()
-                        + ": offset and numbered pages shift when the source changes during a run. "
+        Stream<String> paging = Stream.of("offset and numbered pages shift when the source changes during a run. "
                         + "If the API can page by key or token, prefer page.key.path or page.token.path")
-                : Stream.empty();
+                .filter(unused -> counted);
+        return Stream.concat(plan.table().doubts().stream(), paging)
+                .map(advice -> "Table " + plan.name() + ": " + advice);
     }
 }

@@ -7,6 +7,7 @@ import io.rowtap.rows.RowSettings;
 import io.rowtap.script.Needs;
 import io.rowtap.script.Table;
 import io.rowtap.settings.Settings;
+import io.rowtap.source.http.PagingSettings;
 import io.rowtap.text.Redactor;
 import io.rowtap.text.Scope;
 import io.rowtap.text.Text;
@@ -68,6 +69,17 @@ public final class TablePlan {
     /** The partitions under which this table stores offsets. */
     public List<Map<String, String>> partitions() {
         return List.of(partition);
+    }
+
+    /** Empty if an unchanged source arrives exactly once through any crash, given Connect's support. */
+    public Optional<String> whyNotExactlyOnce() {
+        boolean asksForNewRows = settings.has(PagingSettings.MARK_PARAM)
+                || needs().placeholders().contains("cursor");
+        if (mode == Mode.LAST_RUN && !settings.has(SyncSettings.COLUMN) && !asksForNewRows) {
+            return Optional.of("it is given all rows on each run, and only " + Overlap.MAX_STORED
+                    + " are remembered across a restart. Set incremental.column or incremental.param");
+        }
+        return Optional.empty();
     }
 
     /** Refuses an offset that the table could not start from. */

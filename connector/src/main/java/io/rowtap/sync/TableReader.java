@@ -2,6 +2,7 @@ package io.rowtap.sync;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowtap.RowtapException;
 import io.rowtap.rows.Projection;
 import io.rowtap.source.Refusal;
 import io.rowtap.source.Session;
@@ -142,6 +143,10 @@ final class TableReader implements Run.Host {
                 && (midRun || settled.tail() != null || settled.mark() != null);
         boolean pageGone =
                 midRun && ((pageIsStored && !run.progressed()) || waitedOnThisPage) && refusal.status() / 100 == 4;
+        if (!tokenGone && !midRun && settled.tail() != null) {
+            throw new RowtapException(refusal.getMessage()
+                    + ". If the stored link or token has expired, reset the table's offset to read everything again");
+        }
         if (startedOver || !(tokenGone || pageGone)) {
             throw refusal;
         }

@@ -151,4 +151,14 @@ class ConnectorTest {
                     .hasSizeLessThanOrEqualTo(32);
         }
     }
+
+    @Test
+    void exactlyOnceIsClaimedOnlyWhereItHolds() {
+        Rig rig = Rig.table(api.url(), "id:long", "mode=last_run", "exactly.once.support=required");
+        assertThat(connector.exactlyOnceSupport(rig.config)).hasToString("UNSUPPORTED");
+        assertThat(connector.validate(rig.config).configValues().toString())
+                .contains("cannot be delivered exactly once");
+        assertThat(connector.exactlyOnceSupport(rig.set("incremental.param=since").config))
+                .hasToString("SUPPORTED");
+    }
 }

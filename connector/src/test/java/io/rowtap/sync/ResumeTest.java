@@ -10,6 +10,7 @@ import io.rowtap.FakeApi;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -121,5 +122,13 @@ class ResumeTest {
                 "a9c0335cf595845"));
         assertThat(rig.editOffset(offset).ids()).isEqualTo(range(15, 30));
         assertThat(rig.editOffset(Map.of("version", 2L)).failure()).contains("newer Rowtap");
+    }
+
+    @Test
+    void tokenModeKeepsItsPlaceThroughAnEmptyReply() {
+        String last = "{\"data\":[{\"id\":1}]}";
+        api.inTurn(last, status(204, ""), last);
+        rig.set("mode=token");
+        assertThat(List.of(rig.ids(), rig.ids(), rig.ids())).containsExactly(List.of(1L), List.of(), List.of());
     }
 }

@@ -2,9 +2,7 @@ package io.rowtap.source.http;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
-import com.dynatrace.hash4j.hashing.HashStream64;
 import io.rowtap.RowtapException;
 import io.rowtap.format.Cell;
 import io.rowtap.format.Formats;
@@ -28,7 +26,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +39,7 @@ final class HttpSource implements Source {
     private final Requester requester;
     private final Shaper shaper;
     private final @Nullable Locator syncToken;
-    private final Pager.History history;
+    private final History history;
 
     HttpSource(Call call, Http http) {
         Settings settings = call.settings();
@@ -54,7 +51,7 @@ final class HttpSource implements Source {
         this.pager = new Pager(paging, settings);
         this.requester = new Requester(call, http, template, paging);
         this.syncToken = settings.find(PagingSettings.SYNC_TOKEN_PATH).orElse(null);
-        this.history = session.keep(template, Pager.History.class, Pager.History::new);
+        this.history = session.keep(template, History.class, History::new);
         Stream<Probe> paged = Stream.concat(pager.locators(), Stream.ofNullable(syncToken))
                 .flatMap(locator -> Stream.ofNullable(locator.probe()));
         this.shaper =
@@ -83,7 +80,11 @@ final class HttpSource implements Source {
                 lastWithRows = turn.delivery.rows() > 0 ? page.envelope() : lastWithRows;
                 if (step.ending() != null || !sink.nextPage(requireNonNull(step.next()))) {
                     String reason = requireNonNullElse(step.ending(), "no more rows are wanted");
-                    boolean onePage = current.isFirst() && !(paging instanceof Paging.Counted) && step.ending() != null;
+                    // An unchanged body says nothing of further pages that are counted, or named in headers.
+                    boolean onePage = current.isFirst()
+                            && !(paging instanceof Paging.Counted)
+                            && step.ending() != null
+                            && pager.locators().allMatch(locator -> locator.header() == null);
                     return new Ending(
                             reason, rows, step.next(), lastWithRows, syncToken(page), onePage ? validator(page) : null);
                 }
@@ -91,7 +92,7 @@ final class HttpSource implements Source {
             }
         } finally {
             // An idle table should not hold on to its last page.
-            history.lastSource = null;
+            history.remember(null);
             requester.anticipate(query, List.of());
         }
     }
@@ -148,7 +149,7 @@ final class HttpSource implements Source {
         private List<Row> whole = List.of();
         private long digest;
         private boolean repeat;
-        private @Nullable LongSupplier source;
+        private List<Row> firstRows = List.of();
 
         boolean unchanged;
 
@@ -179,7 +180,7 @@ final class HttpSource implements Source {
                             && answer.credentials().renew(answer)) {
                         return false;
                     } else if (!unchanged) {
-                        verdicts.checkStatus(answer, place);
+                        checkStatus(answer);
                         envelope = answer.status() == 204
                                 ? envelope
                                 : shaper.read(answer.body(), formats.choose(answer.body()), this);
@@ -202,6 +203,32 @@ final class HttpSource implements Source {
             }
         }
 
+        private void checkStatus(Reply answer) {
+            if (answer.status() == 404 && paging instanceof Paging.Counted && current.rowsBefore() > 0) {
+                verdicts.checkStatus(
+                        answer,
+                        place,
+                        "If this page is past the last one, set page.total.path, page.count.path or page.more.path");
+            }
+            verdicts.checkStatus(answer, place);
+        }
+
+        /** A page that comes back with the token that asked for it, and with the same rows, is not sent again. */
+        private void dropEcho(Page read, Pager.Step last) {
+            if (last.next() == null
+                    && !(paging instanceof Paging.Counted)
+                    && query.style() != Query.Style.TAIL
+                    && history.repeatsLastPage(whole)) {
+                boolean neverMoved = current.pagesBefore() == 1 && read.rows() > 1;
+                whole = List.of();
+                if (neverMoved) {
+                    throw new RowtapException(
+                            "it has the same rows as the first page, so the source did not take the next page's "
+                                    + "token or URL. Check " + paging.setting() + " and page.token.param");
+                }
+            }
+        }
+
         /** The next request is under way while this page's rows are converted, and those rows leave even if paging fails. */
         private void finish(Page read) {
             page = read;
@@ -210,7 +237,13 @@ final class HttpSource implements Source {
                 step = repeat
                         ? pager.afterRepeat(current, read, history)
                         : pager.after(current, read, digest, tail, history);
-                history.lastSource = source;
+                dropEcho(read, step);
+                history.remember(firstRows);
+                if (current.isFirst() && step.ending() != null && read.rows() > 0) {
+                    pager.absentSignals(read)
+                            .forEach(signal -> session.monitor()
+                                    .note("the only page has nothing at " + signal + "; check that path"));
+                }
                 if (step.ending() == null && query.style() != Query.Style.UNTIL_STOPPED) {
                     requester.anticipate(
                             query, pager.ahead(requireNonNull(step.next()), read, requester.concurrency(), history));
@@ -224,32 +257,23 @@ final class HttpSource implements Source {
 
         @Override
         public void check(Envelope envelope) {
-            verdicts.checkBody(requireNonNull(reply), envelope, place);
+            Reply answer = requireNonNull(reply);
+            verdicts.checkBody(answer, envelope, place);
+            pager.checkIsPage(new Page(answer.url(), answer.headers(), envelope), history);
         }
 
         @Override
         public void rows(List<Row> rows, Envelope envelope, boolean isWhole) {
-            if (paging instanceof Paging.Counted && digest == 0 && !rows.isEmpty()) {
-                compareWithPrevious(rows);
+            if (firstRows.isEmpty() && !rows.isEmpty()) {
+                firstRows = rows;
+                digest = paging instanceof Paging.Counted ? History.digest(rows) : 0;
+                repeat = digest != 0 && history.isRepeat(rows, digest == current.previous());
             }
             if (!repeat && isWhole) {
                 whole = rows;
             } else if (!repeat) {
                 delivery.give(rows);
             }
-        }
-
-        /** Different rows can have the same values in the table's columns, so a match is confirmed by their source text. */
-        private void compareWithPrevious(List<Row> rows) {
-
-            HashStream64 scratch = Row.HASH.hashStream();
-            HashStream64 all = Row.HASH.hashStream().putInt(rows.size());
-            rows.forEach(row -> all.putLong(row.fingerprint(scratch)));
-            digest = all.getAsLong();
-            source = () ->
-                    Row.HASH.hashCharsToLong(rows.stream().map(Row::sourceText).collect(joining()));
-            LongSupplier previous = history.lastSource;
-            repeat = digest == current.previous() && (previous == null || previous.getAsLong() == source.getAsLong());
         }
     }
 }

@@ -4,15 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowtap.RowtapException;
 import io.rowtap.format.Cell;
-import io.rowtap.rows.Row;
+import io.rowtap.format.MalformedException;
 import io.rowtap.settings.Settings;
 import io.rowtap.source.PageRef;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,40 +19,6 @@ final class Pager {
 
     /** @param ending why the read ends here; null if it goes on */
     record Step(@Nullable PageRef next, @Nullable String ending) {}
-
-    /** What a read has seen so far. It outlives a pause in the read, but not a restart of the task. */
-    static final class History {
-        private static final int MAX_VALUES = 100_000;
-
-        private final Set<Long> values = new HashSet<>();
-        private long pagesRead = -1;
-        private int emptyPages;
-        private int repeats;
-        private long largestPage;
-        private long coveredRows;
-        /** The source text of the last page's rows, which is only worked out if the next page looks the same. */
-        @Nullable
-        LongSupplier lastSource;
-
-        /** A read that does not go on from the page where the last one paused is a new one. */
-        void resumeAt(PageRef page) {
-            if (page.pagesBefore() != pagesRead) {
-                values.clear();
-                emptyPages = 0;
-                repeats = 0;
-                largestPage = 0;
-                coveredRows = page.rowsBefore();
-                lastSource = null;
-            }
-        }
-
-        private boolean isNew(Cell value) {
-            if (values.size() >= MAX_VALUES) {
-                values.clear();
-            }
-            return values.add(Row.HASH.hashCharsToLong(value.text()));
-        }
-    }
 
     private final Paging paging;
     private final EndSignals signals;
@@ -75,6 +38,22 @@ final class Pager {
         return Stream.concat(paging.locators(), signals.locators());
     }
 
+    /** Where more was promised, a reply with no place for rows and no word on paging is not an empty page but none at all. */
+    void checkIsPage(Page page, History history) {
+        if (history.promisedMore
+                && !page.envelope().hasRowPath()
+                && locators().allMatch(locator -> locator.find(page).isEmpty())) {
+            throw new MalformedException("it has neither rows nor paging values, though the page before promised more");
+        }
+    }
+
+    /** The end signals that a page lacks. */
+    List<Locator> absentSignals(Page page) {
+        return signals.locators()
+                .filter(locator -> locator.find(page).isEmpty())
+                .toList();
+    }
+
     /** @param digest of the page's rows */
     Step after(PageRef current, Page page, long digest, boolean tail, History history) {
         history.repeats = 0;
@@ -87,6 +66,9 @@ final class Pager {
             history.coveredRows = covered(next, history);
         }
         Optional<Boolean> more = signals.flag(page);
+        history.total = signals.totalRows(page).orElse(history.total);
+        history.promisedMore =
+                more.orElse(history.total != null && history.total - covered(next, history) >= pageSize(history));
         String ending = more.equals(Optional.of(false))
                 ? signals.flagSetting(page) + " says that this is the last page"
                 : ending(next, page, moved, more.orElse(false), tail, history);
@@ -115,7 +97,12 @@ final class Pager {
         if (!moved) {
             return page.rows() == 0
                     ? "the page is empty"
-                    : next.value() != null ? "the next page is this one again" : "there is no next page";
+                    : next.value() != null
+                            ? "the next page is this one again"
+                            : paging.locators()
+                                    .findFirst()
+                                    .map(locator -> "there is no next page at " + locator)
+                                    .orElse("no paging is set");
         }
         Optional<Long> total = signals.totalRows(page);
         Optional<Long> pages = signals.pageCount(page);
@@ -158,8 +145,11 @@ final class Pager {
                     + " says that there is more. Check " + paging.setting() + " and page.step");
         }
         long read = Math.max(next.rowsBefore(), history.coveredRows);
-        long usualPage = Math.max(pageSize(history), next.rowsBefore() / Math.max(1, next.pagesBefore()));
-        Optional<String> promised = signals.totalRows(page)
+        // The rows and the total of a single reply are of one moment, so less is excused there.
+        long usualPage = next.pagesBefore() == 1 && page.rows() >= size
+                ? page.rows() / 2 + 1
+                : Math.max(pageSize(history), next.rowsBefore() / Math.max(1, next.pagesBefore()));
+        Optional<String> promised = Optional.ofNullable(history.total)
                 .filter(total -> total - read >= usualPage)
                 .map(total -> total + " rows")
                 .or(() -> signals.pageCount(page)
@@ -169,7 +159,9 @@ final class Pager {
             throw new RowtapException(
                     "paging ended (" + ending + ") after " + next.rowsBefore() + " rows, but the source promises "
                             + promised.get()
-                            + " (page.total.path, page.count.path). It may cap its results: narrow the request, or split it with chunk.period or chunk.size");
+                            + " (page.total.path, page.count.path). Check " + paging.setting()
+                            + ". If the source caps its results, "
+                            + "narrow the request, or split it with chunk.period or chunk.size");
         }
     }
 

@@ -6,7 +6,6 @@ import io.rowtap.RowtapException;
 import io.rowtap.format.Body;
 import io.rowtap.format.Formats;
 import io.rowtap.rows.Condition;
-import io.rowtap.rows.DataPath;
 import io.rowtap.rows.Envelope;
 import io.rowtap.rows.Probe;
 import io.rowtap.rows.Shaper;
@@ -21,17 +20,24 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges replies: a page, a passing failure, or a final one. */
 public final class Verdicts {
-    private static final List<Probe> TOP_LEVEL_ERRORS = Stream.of("/error", "/errors")
-            .map(path -> new Probe(DataPath.parse(path), Probe.Purpose.UNCLAIMED_CONDITION, null))
-            .toList();
+    private static final List<Probe> TOP_LEVEL_ERRORS =
+            topLevel("/error;/errors").alternatives();
+    /** These are errors only in a reply that has no place for rows. */
+    private static final Condition EXCUSES =
+            topLevel("/message;/Message;/detail;/errorMessage;/fault;/status=error;/ok=false;/success=false");
+
+    private static final Pattern HARMLESS = Pattern.compile(
+            "(?i).* is (ok|success\\w*|.*\\b(no (more )?(data|records?|results?|rows|items)|empty)\\b.*)");
     private static final List<String> QUOTA_PREFIXES = List.of("X-RateLimit-", "X-Rate-Limit-", "RateLimit-");
 
     private final Condition errors;
+    private final Condition excuses;
     private final RetryRule retry;
 
     public Verdicts(Settings settings) {
@@ -41,15 +47,27 @@ public final class Verdicts {
                         own.orElse(Condition.NEVER).alternatives().stream(),
                         turnedOff ? Stream.empty() : TOP_LEVEL_ERRORS.stream())
                 .toList());
+        this.excuses = turnedOff ? Condition.NEVER : EXCUSES;
         this.retry = settings.find(HttpSettings.RETRY_WHEN).orElse(RetryRule.NONE);
     }
 
+    private static Condition topLevel(String text) {
+        return new Condition(Condition.parse(text).alternatives().stream()
+                .map(probe -> probe.as(Probe.Purpose.UNCLAIMED_CONDITION))
+                .toList());
+    }
+
     List<Probe> probes() {
-        return Stream.concat(errors.alternatives().stream(), retry.condition().alternatives().stream())
+        return Stream.of(errors, excuses, retry.condition())
+                .flatMap(condition -> condition.alternatives().stream())
                 .toList();
     }
 
     public void checkStatus(Reply reply, String place) {
+        checkStatus(reply, place, remedy(reply.status()));
+    }
+
+    public void checkStatus(Reply reply, String place, String remedy) {
         int status = reply.status();
         if (reply.isSuccess() && !retry.statuses().contains(status)) {
             return;
@@ -67,7 +85,7 @@ public final class Verdicts {
                 || namedByUser(reply)) {
             throw Setback.passing(place, answer, asked);
         }
-        throw new Refusal(status, place + " " + answer + ". " + remedy(status));
+        throw new Refusal(status, place + " " + answer + ". " + remedy);
     }
 
     private static String remedy(int status) {
@@ -101,10 +119,14 @@ public final class Verdicts {
         retry.condition().evidence(envelope).ifPresent(evidence -> {
             throw Setback.passing(place, "answered " + reply.status() + ", but " + evidence, askedWait(reply));
         });
-        errors.evidence(envelope).ifPresent(evidence -> {
-            throw Setback.badReply(
-                    place, evidence + ", in " + reply.excerpt() + " (error.path says what counts as an error)");
-        });
+        errors.evidence(envelope)
+                .or(() -> excuses.evidence(envelope)
+                        .filter(evidence -> !envelope.hasRowPath()
+                                && !HARMLESS.matcher(evidence).matches()))
+                .ifPresent(evidence -> {
+                    throw Setback.badReply(
+                            place, evidence + ", in " + reply.excerpt() + " (error.path says what counts as an error)");
+                });
     }
 
     private static @Nullable Duration askedWait(Reply reply) {

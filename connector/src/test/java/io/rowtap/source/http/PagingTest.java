@@ -167,4 +167,50 @@ class PagingTest {
         assertThat(table("page.number.param=p").ids()).isEqualTo(range(1, 25));
         assertThat(api.requests).hasSize(6);
     }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\"message\":\"rate limit exceeded\"}",
+                "null",
+                "{\"busy\":1}",
+                "<Error><Code>SlowDown</Code></Error>"
+            })
+    void aReplyWithNoPlaceForRowsIsNotTheEnd(String reply) {
+        api.inTurn(page(0, 10, ",'total':25"), reply, page(10, 15, ",'total':25"));
+        assertThat(table("page.offset.param=at", "page.total.path=/total").ids())
+                .isEqualTo(range(1, 25));
+    }
+
+    @Test
+    void aTokenThatIsIgnoredFailsAndRepeatsNothing() {
+        Rig rig = table("page.token.path=/next", "page.token.param=curser");
+        api.always(page(0, 10, ",'next':'a'"));
+        assertThat(rig.failure()).contains("same rows as the first page", "page.token.param");
+        assertThat(rig.sent).hasSize(10);
+    }
+
+    @Test
+    void aClampedPageWithAChangingMemberStillEnds() {
+        api.answer(asked -> json("[{'id':%d,'signed':%d}]", Math.min(asked.number("p"), 3), asked.number("p")));
+        assertThat(table("repeat.element=/", "page.number.param=p").ids()).isEqualTo(range(1, 3));
+        assertThat(Rig.table(api.url(), "id", "page.number.param=p").failure()).contains("100 pages in a row");
+    }
+
+    @Test
+    void noIsFalseAndAnOnlyPageMustMatchItsTotal() {
+        api.inTurn(page(0, 20, ",'last':'N'"), page(20, 20, ",'last':'Y'"), page(0, 15, ",'total':25"));
+        assertThat(table("page.number.param=p", "page.last.path=/last").ids()).hasSize(25);
+        assertThat(table("page.url.path=/nxt", "page.total.path=/total").failure())
+                .contains("no next page at /nxt", "25 rows");
+    }
+
+    @Test
+    void aPageWhoseSuccessorIsInAHeaderIsNeverAskedForConditionally() {
+        api.always(ok(page(0, 10, "")).header("ETag", "\"1\""));
+        Rig rig = table("page.url.path=header:Link");
+        rig.run();
+        rig.run();
+        assertThat(api.last().header("If-None-Match")).isNull();
+    }
 }
