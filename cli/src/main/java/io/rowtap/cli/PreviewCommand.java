@@ -1,11 +1,12 @@
 package io.rowtap.cli;
 
 import io.rowtap.source.FileRoots;
-import io.rowtap.sync.Plan;
 import io.rowtap.sync.Preview;
 import io.rowtap.sync.TablePlan;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -34,15 +35,25 @@ final class PreviewCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
         PrintWriter err = spec.commandLine().getErr();
-        Plan plan = Preview.plan(arguments.open().resolvedConfig(), FileRoots.ofThisProcess());
+        Preview preview = new Preview(arguments.open().resolvedConfig(), FileRoots.ofThisProcess());
         long limit = all ? Long.MAX_VALUE : FIRST_ROWS;
-        for (TablePlan table : plan.tables()) {
-            if (json) {
-                Preview.read(plan, table, limit, new JsonPreview(out, err));
-            } else {
-                try (TextPreview text = new TextPreview(table, out)) {
-                    text.stopped(Preview.read(plan, table, limit, text));
+        try {
+            for (TablePlan table : preview.plan().tables()) {
+                if (json) {
+                    preview.read(table, limit, new JsonPreview(out, err));
+                } else {
+                    try (TextPreview text = new TextPreview(table, out)) {
+                        text.stopped(preview.read(table, limit, text));
+                    }
                 }
+            }
+        } finally {
+            for (String token : preview.rotatedTokens()) {
+                // A temporary file can be read by its owner alone.
+                Path file = Files.writeString(Files.createTempFile("rowtap-refresh-token-", ".txt"), token);
+                err.println(
+                        "note: the provider has replaced the refresh token. Set oauth.refresh.token to the new one, which is in "
+                                + file);
             }
         }
         return ExitCode.OK;

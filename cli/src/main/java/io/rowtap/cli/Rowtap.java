@@ -16,7 +16,13 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "rowtap",
         description = "Turns APIs and files into typed rows in Kafka.",
-        subcommands = {DemoCommand.class, RunCommand.class, PreviewCommand.class, LintCommand.class},
+        subcommands = {
+            DemoCommand.class,
+            RunCommand.class,
+            PreviewCommand.class,
+            LintCommand.class,
+            AuthorizeCommand.class
+        },
         mixinStandardHelpOptions = true,
         versionProvider = Rowtap.Version.class,
         scope = ScopeType.INHERIT)

@@ -1,5 +1,6 @@
 package io.rowtap.cli;
 
+import io.rowtap.sync.TablePlan;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -42,6 +43,10 @@ final class RunCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         PrintWriter out = spec.commandLine().getOut();
         Deployment deployment = Deployment.of(arguments.open(), once);
+        if (dataDir == null && deployment.plan().tables().stream().anyMatch(TablePlan::usesRefreshToken)) {
+            throw new CommandException(
+                    "The provider may replace the refresh token, and the new one is kept with the offsets. Add --data-dir.");
+        }
         Set<String> unread = new HashSet<>(deployment.tables());
         Progress progress = new Progress(out, Boolean.getBoolean("rowtap.terminal"));
         try (StopSignal stop = new StopSignal();

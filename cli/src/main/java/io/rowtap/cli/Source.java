@@ -81,7 +81,8 @@ record Source(Map<String, String> config, List<Path> files) {
 
     private static Stream<Path> filesIn(Map<String, String> settings) {
         return settings.entrySet().stream()
-                .filter(setting -> setting.getKey().matches("(table\\..+\\.)?uri"))
+                .filter(setting ->
+                        setting.getKey().matches("(table\\..+\\.)?(uri|ssl\\.\\w+\\.location|response\\.storage)"))
                 .map(setting -> FileRoots.pathOf(setting.getValue()))
                 .filter(uri -> uri.startsWith("/"))
                 .map(Path::of);

@@ -5,6 +5,7 @@ import io.rowtap.rows.Projection;
 import io.rowtap.sync.Message;
 import io.rowtap.sync.Output;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -22,9 +23,11 @@ final class Handover implements Output {
 
     private final Records converter = new Records();
     private final Deque<Batch> queue = new ArrayDeque<>();
+    private final List<SourceRecord> urgent = new ArrayList<>();
     private int rows;
     private long bytes;
     private @Nullable RowtapException failure;
+    private long polls;
 
     @Override
     public void emit(List<Message> messages) throws InterruptedException {
@@ -48,6 +51,19 @@ final class Handover implements Output {
     }
 
     @Override
+    public synchronized void emitFirst(Message message) {
+        urgent.addAll(converter.convert(List.of(message)));
+        notifyAll();
+    }
+
+    @Override
+    public synchronized void awaitDemand() throws InterruptedException {
+        for (long seen = polls; seen == polls; ) {
+            wait();
+        }
+    }
+
+    @Override
     public synchronized void fail(RowtapException cause) {
         failure = failure == null ? cause : failure;
         notifyAll();
@@ -56,8 +72,15 @@ final class Handover implements Output {
     /** A failure is reported only after the rows that were read before it. */
     @SuppressWarnings("WaitNotInLoop") // Waking early only makes Connect poll again.
     synchronized @Nullable List<SourceRecord> take() throws InterruptedException {
-        if (queue.isEmpty() && failure == null) {
+        polls++;
+        notifyAll();
+        if (queue.isEmpty() && urgent.isEmpty() && failure == null) {
             wait(POLL_WAIT_MS);
+        }
+        if (!urgent.isEmpty()) {
+            List<SourceRecord> first = List.copyOf(urgent);
+            urgent.clear();
+            return first;
         }
         Batch batch = queue.poll();
         if (batch == null) {

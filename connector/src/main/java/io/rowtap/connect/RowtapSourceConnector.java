@@ -27,6 +27,7 @@ public final class RowtapSourceConnector extends SourceConnector {
 
     private Map<String, String> config = Map.of();
     private List<String> tables = List.of();
+    private boolean oneTask;
 
     static String packageVersion() {
         return requireNonNullElse(RowtapSourceConnector.class.getPackage().getImplementationVersion(), "unknown");
@@ -48,7 +49,9 @@ public final class RowtapSourceConnector extends SourceConnector {
     @Override
     public void start(Map<String, String> properties) {
         config = new HashMap<>(properties);
-        tables = runnablePlan(properties).tables().stream().map(TablePlan::name).toList();
+        Plan plan = runnablePlan(properties);
+        tables = plan.tables().stream().map(TablePlan::name).toList();
+        oneTask = plan.tables().stream().anyMatch(TablePlan::usesRefreshToken);
     }
 
     @Override
@@ -59,7 +62,7 @@ public final class RowtapSourceConnector extends SourceConnector {
     /** Every key is passed on under its own name, which is how Connect keeps a provider's secrets out of task configs. */
     @Override
     public List<Map<String, String>> taskConfigs(int maxTasks) {
-        int count = Math.min(maxTasks, tables.size());
+        int count = oneTask ? 1 : Math.min(maxTasks, tables.size());
         List<Map<String, String>> configs = new ArrayList<>();
         for (int task = 0; task < count; task++) {
             Map<String, String> own = new HashMap<>(config);

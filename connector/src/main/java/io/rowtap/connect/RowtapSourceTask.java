@@ -38,15 +38,13 @@ public final class RowtapSourceTask extends SourceTask {
             throw new ConnectException("This worker's copy of the profile lacks some of the tables " + names
                     + ". Give every worker the same files");
         }
-        var stored = context.offsetStorageReader()
-                .offsets(tables.stream()
-                        .flatMap(table -> table.partitions().stream())
-                        .toList());
-        engine = new Engine(plan, handover);
         try {
-            for (TablePlan table : tables) {
-                engine.start(table, stored::get, new TableLog(table.name(), plan.redactor()));
-            }
+            engine = Engine.start(
+                    plan,
+                    tables,
+                    handover,
+                    context.offsetStorageReader()::offsets,
+                    table -> new TableLog(table.name(), plan.redactor()));
         } catch (RowtapException e) {
             throw Handover.forConnect(e);
         }

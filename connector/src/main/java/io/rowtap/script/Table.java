@@ -16,6 +16,7 @@ import io.rowtap.settings.SettingException;
 import io.rowtap.settings.Settings;
 import io.rowtap.source.Call;
 import io.rowtap.source.FileRoots;
+import io.rowtap.source.ProfileFiles;
 import io.rowtap.source.Session;
 import io.rowtap.source.Source;
 import io.rowtap.source.Sources;
@@ -58,7 +59,7 @@ public final class Table {
         this.name = name;
         this.context = context;
         this.own = own;
-        Settings configured = new Settings(List.of(own, context.plain));
+        Settings configured = configured();
         Profile.RsdFile file = context.profile.tables().get(name);
         this.inline = new Settings(List.of(own)).has(ScriptSettings.RSD);
         this.hasRsd = inline || file != null;
@@ -129,21 +130,31 @@ public final class Table {
     Call call(CallStatement statement, Item callInputs, Layout rows, List<Probe> probes, Session session) {
         Settings callSettings =
                 settingsFor(callInputs, statement.operation(), statement.role().main());
-        boolean overridden = statement.role().main() && own.values().containsKey(Call.URI.key());
-        boolean namedByRsdFile = hasRsd
-                && !inline
-                && !overridden
-                && callSettings.layers().get(1).values().containsKey(Call.URI.key());
         return new Call(
                 callSettings,
                 ColumnPaths.resolve(rows, callInputs),
                 probes,
-                context.profile.files(context.roots, namedByRsdFile),
+                setting -> files(callSettings, setting),
                 session);
+    }
+
+    /** The table's own settings as a call, for requests that fetch no rows. */
+    public Call call(Session session) {
+        return new Call(settings, layout, List.of(), setting -> files(settings, setting), session);
+    }
+
+    private ProfileFiles files(Settings from, Setting<?> setting) {
+        boolean namedByRsdFile = from.configKey(setting.key()).equals(ScriptSettings.LOCATION.key());
+        return context.profile.files(context.roots, namedByRsdFile);
     }
 
     public String name() {
         return name;
+    }
+
+    /** The settings that the connector's config gives, without the RSD's. */
+    public Settings configured() {
+        return new Settings(List.of(own, context.plain));
     }
 
     public Settings settings() {
@@ -221,8 +232,8 @@ public final class Table {
                         .toList());
     }
 
-    /** {@code {{connection.x}}} and {@code {{input.x}}}. */
-    Scope placeholders(Scope run) {
+    /** The values of {@code {{connection.x}}} and {@code {{input.x}}}. */
+    public Scope placeholders(Scope run) {
         return placeholder -> {
             String member = placeholder.substring(placeholder.indexOf('.') + 1);
             if (ScriptSettings.CONNECTION.matches(placeholder) && connection.containsKey(member)) {

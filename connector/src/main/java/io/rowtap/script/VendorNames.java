@@ -43,6 +43,7 @@ final class VendorNames {
         names.headersAndParameters();
         names.rowPaths();
         names.paging();
+        VendorAuth.translate(item, names.values);
         names.text("Timeout")
                 .filter(seconds -> seconds.matches("\\d{1,6}"))
                 .ifPresent(seconds -> names.values.put(Call.TIMEOUT.key(), Text.of(seconds + "000")));

@@ -92,8 +92,12 @@ public record Settings(List<Layer> layers) {
     }
 
     public SettingException mistake(String key, String problem) {
-        String configKey = layerOf(key).map(layer -> layer.configKey.apply(key)).orElse(key);
-        return new SettingException(configKey, key + ": " + problem);
+        return new SettingException(configKey(key), key + ": " + problem);
+    }
+
+    /** The key of the connector's config through which a setting is given. */
+    public String configKey(String key) {
+        return layerOf(key).map(layer -> layer.configKey.apply(key)).orElse(key);
     }
 
     private <T> T parse(Setting<T> setting, String key, Text text) {

@@ -11,15 +11,21 @@ import io.rowtap.settings.Type;
 import io.rowtap.text.Template;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
  * What a source is opened for.
  *
  * @param probes values that the caller wants from each response
- * @param files where a relative URI is looked up
+ * @param files gives the files that a setting may name
  */
-public record Call(Settings settings, Layout layout, List<Probe> probes, ProfileFiles files, Session session) {
+public record Call(
+        Settings settings,
+        Layout layout,
+        List<Probe> probes,
+        Function<Setting<?>, ProfileFiles> files,
+        Session session) {
     public static final Group GROUP = new Group("Source", Setting.Reach.MAIN_CALL);
     public static final Setting<Template> URI = GROUP.define(
             "uri",

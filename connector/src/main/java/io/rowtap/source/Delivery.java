@@ -32,10 +32,7 @@ public final class Delivery {
 
     /** Adds the place to a failure that knows only its cause. */
     public RowtapException locate(RowtapException failure, String place) {
-        boolean located = inSink
-                || failure instanceof Refusal
-                || failure instanceof Setback
-                || failure instanceof SettingException;
+        boolean located = inSink || failure instanceof LocatedException || failure instanceof SettingException;
         return located ? failure : new RowtapException(place + ": " + failure.getMessage(), failure);
     }
 }

@@ -33,7 +33,7 @@ final class FileSource implements Source {
                 .strip());
         Delivery delivery = new Delivery(sink);
         try {
-            ProfileFiles.File file = call.files().find(path);
+            ProfileFiles.File file = call.files().apply(Call.URI).find(path);
             if (file.version().equals(query.validator())) {
                 return Ending.unchanged(file.version());
             }

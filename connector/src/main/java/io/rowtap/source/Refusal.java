@@ -1,9 +1,7 @@
 package io.rowtap.source;
 
-import io.rowtap.RowtapException;
-
 /** A source's final no to a request. */
-public final class Refusal extends RowtapException {
+public final class Refusal extends LocatedException {
     private final int status;
 
     public Refusal(int status, String message) {

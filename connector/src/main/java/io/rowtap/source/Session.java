@@ -29,6 +29,11 @@ public final class Session {
         this.clock = clock;
     }
 
+    /** One that reports to nobody and never waits. */
+    public static Session quiet(Settings settings) {
+        return new Session(settings, new Monitor() {}, wait -> {}, Clock.systemUTC());
+    }
+
     public Monitor monitor() {
         return monitor;
     }

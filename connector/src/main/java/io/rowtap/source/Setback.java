@@ -5,7 +5,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A failure that may pass, so that the request is worth making again. */
-public final class Setback extends RowtapException {
+public final class Setback extends LocatedException {
     private final String place;
     private final boolean badReply;
     private final @Nullable Duration askedWait;

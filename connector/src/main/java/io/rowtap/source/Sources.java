@@ -27,7 +27,7 @@ public final class Sources implements AutoCloseable {
                 .replaceFirst("(?s)^([A-Za-z][\\w+-]+):.*|.*", "$1")
                 .toLowerCase(Locale.ROOT);
         if (scheme.equals("http") || scheme.equals("https")) {
-            return http.source(call);
+            return http.source(call, scope);
         }
         if (target.parts().stream()
                 .filter(part -> !part.text().isEmpty())
@@ -41,6 +41,10 @@ public final class Sources implements AutoCloseable {
         }
         throw call.settings()
                 .mistake(Call.URI, "Rowtap cannot read " + scheme + ": URIs. It reads http, https and file");
+    }
+
+    public Http http() {
+        return http;
     }
 
     /** Aborts all requests. */

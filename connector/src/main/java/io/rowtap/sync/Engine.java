@@ -2,10 +2,13 @@ package io.rowtap.sync;
 
 import io.rowtap.source.Sources;
 import io.rowtap.source.http.Http;
+import io.rowtap.source.http.auth.TokenStore;
 import io.rowtap.text.Redactor;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
@@ -15,6 +18,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import okhttp3.ConnectionPool;
 import okhttp3.OkHttpClient;
 
@@ -37,7 +41,7 @@ public final class Engine implements AutoCloseable {
     private final Semaphore waiting = new Semaphore(WAITING_THREADS);
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    public Engine(Plan plan, Output output) {
+    Engine(Plan plan, Output output, TokenStore tokens) {
         this.redactor = plan.redactor();
         this.output = output;
         this.tables = new ScheduledThreadPoolExecutor(
@@ -53,10 +57,10 @@ public final class Engine implements AutoCloseable {
                 new java.util.concurrent.SynchronousQueue<>(),
                 threads(plan.name() + "-fetch"),
                 new ThreadPoolExecutor.DiscardPolicy());
-        this.sources = new Sources(new Http(Engine::client, fetchers, redactor, clock));
+        this.sources = new Sources(new Http(Engine::client, fetchers, redactor, tokens, clock));
     }
 
-    private static OkHttpClient client() {
+    static OkHttpClient client() {
         return new OkHttpClient.Builder()
                 .connectionPool(new ConnectionPool(FETCH_THREADS, 1, TimeUnit.MINUTES))
                 .build();
@@ -71,10 +75,22 @@ public final class Engine implements AutoCloseable {
         };
     }
 
-    /** Starts a table from its stored offsets, and returns at once. */
-    public void start(TablePlan table, StoredOffsets stored, Reporter reporter) {
-        Job job = new Job(table, reporter, stored);
-        job.schedule(job.reader.due());
+    /** Starts tables from their stored offsets, and returns at once. */
+    public static Engine start(
+            Plan plan,
+            List<TablePlan> tables,
+            Output output,
+            StoredOffsets stored,
+            Function<TablePlan, Reporter> reporters) {
+        var offsets = stored.read(
+                tables.stream().flatMap(table -> table.partitions().stream()).toList());
+        Engine engine = new Engine(plan, output, new OffsetTokenStore(output, stored, tables.get(0)));
+        // No thread starts until every table's offsets have been read without a fault.
+        List<Job> jobs = tables.stream()
+                .map(table -> engine.new Job(table, reporters.apply(table), offsets))
+                .toList();
+        jobs.forEach(job -> job.schedule(job.reader.due()));
+        return engine;
     }
 
     /** Reads one run of a table from the start, on this thread. */
@@ -117,13 +133,13 @@ public final class Engine implements AutoCloseable {
         private final TableReader reader;
         private Instant turnEnds = Instant.MAX;
 
-        Job(TablePlan table, Reporter reporter, StoredOffsets stored) {
+        Job(TablePlan table, Reporter reporter, Map<Map<String, String>, Map<String, Object>> stored) {
             this.table = table;
             this.reporter = reporter;
             try {
                 this.reader = new TableReader(
                         table,
-                        table.offsets().read(stored.of(table.partition())),
+                        table.offsets().read(stored.get(table.partition())),
                         sources,
                         output,
                         this,

@@ -18,6 +18,10 @@ final class Notices {
     private static final Layout STATUS =
             new Layout("status", List.of(key(), number("rows"), number("duration_ms"), text("outcome")));
 
+    static final String COMPLETE = "complete";
+    /** The outcome on a record that only carries a position. */
+    static final String PROGRESS = "progress";
+
     private Notices() {}
 
     /** The source text is cut so that the record fits even if each of its characters takes six bytes. */

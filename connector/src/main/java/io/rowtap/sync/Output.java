@@ -8,6 +8,12 @@ public interface Output {
     /** Blocks while there is no room. */
     void emit(List<Message> batch) throws InterruptedException;
 
+    /** Sends a record ahead of all that wait, without blocking. */
+    default void emitFirst(Message message) {}
+
+    /** Blocks while nothing is being taken, as in a paused task. */
+    default void awaitDemand() throws InterruptedException {}
+
     /** No more will come. The message is ready to be shown. */
     void fail(RowtapException failure);
 }

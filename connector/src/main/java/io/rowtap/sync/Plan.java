@@ -11,10 +11,10 @@ import io.rowtap.settings.SettingException;
 import io.rowtap.settings.Settings;
 import io.rowtap.source.Call;
 import io.rowtap.source.FileRoots;
-import io.rowtap.source.Monitor;
 import io.rowtap.source.Session;
 import io.rowtap.source.Sources;
 import io.rowtap.source.http.Http;
+import io.rowtap.source.http.auth.TokenStore;
 import io.rowtap.text.Redactor;
 import io.rowtap.text.Spelling;
 import java.time.Clock;
@@ -123,9 +123,9 @@ public final class Plan {
                 },
                 Runnable::run,
                 redactor,
+                TokenStore.inMemory(),
                 Clock.systemUTC());
-        table.check(
-                new Sources(offline), new Session(table.settings(), new Monitor() {}, wait -> {}, Clock.systemUTC()));
+        table.check(new Sources(offline), Session.quiet(table.settings()));
         TablePlan plan = new TablePlan(name, table, redactor);
         TableChecks.check(plan);
         tables.add(plan);

@@ -3,12 +3,23 @@ package io.rowtap.sync;
 import io.rowtap.RowtapException;
 import io.rowtap.rows.Row;
 import io.rowtap.source.FileRoots;
+import io.rowtap.source.Session;
+import io.rowtap.source.http.Http;
+import io.rowtap.source.http.auth.AuthSettings;
+import io.rowtap.source.http.auth.OAuth;
+import io.rowtap.source.http.auth.Poster;
+import io.rowtap.source.http.auth.TokenSeal;
+import io.rowtap.source.http.auth.TokenStore;
 import io.rowtap.text.Redactor;
+import io.rowtap.text.Scope;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Collectors;
 
 /** Reads a table as a task would, but without Kafka and from the start. */
 public final class Preview {
@@ -27,20 +38,40 @@ public final class Preview {
         default void note(String message) {}
     }
 
-    private Preview() {}
+    private final Plan plan;
+    private final TokenStore tokens = TokenStore.inMemory();
 
-    /** A plan to preview with. */
-    public static Plan plan(Map<String, String> config, FileRoots roots) {
+    public Preview(Map<String, String> config, FileRoots roots) {
         Map<String, String> impatient = new HashMap<>(IMPATIENT);
         impatient.putAll(config);
-        return Plan.of(impatient, roots).requireRunnable();
+        this.plan = Plan.of(impatient, roots).requireRunnable();
+    }
+
+    public Plan plan() {
+        return plan;
+    }
+
+    /** The refresh tokens with which a provider has replaced the configured ones. Nothing else keeps them. */
+    public Set<String> rotatedTokens() {
+        return plan.tables().stream()
+                .filter(TablePlan::usesRefreshToken)
+                .map(table -> new TokenSeal(table.settings().get(AuthSettings.REFRESH_TOKEN)))
+                .flatMap(seal -> tokens.load(seal.id()).flatMap(seal::open).stream())
+                .collect(Collectors.toSet());
+    }
+
+    /** The OAuth client of a table. */
+    public OAuth oauth(TablePlan table) {
+        Http http = new Http(Engine::client, Runnable::run, plan.redactor(), tokens, Clock.systemUTC());
+        Poster poster = http.poster(table.table().call(Session.quiet(table.settings())));
+        return OAuth.client(table.settings(), table.table().placeholders(Scope.EMPTY), poster, plan.redactor());
     }
 
     /** Gives the reason why reading stopped. */
-    public static String read(Plan plan, TablePlan table, long maxRows, Listener listener) {
+    public String read(TablePlan table, long maxRows, Listener listener) {
         Redactor redactor = plan.redactor();
         Watcher watcher = new Watcher(table, maxRows, listener, redactor);
-        try (Engine engine = new Engine(plan, watcher)) {
+        try (Engine engine = new Engine(plan, watcher, tokens)) {
             engine.runOnce(table, watcher);
             return watcher.reason;
         } catch (CancellationException enough) {

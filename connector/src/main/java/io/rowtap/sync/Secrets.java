@@ -29,7 +29,7 @@ final class Secrets {
         String member = key.substring(setting.prefix().length());
         if (setting.type().secrecy() == Type.Secrecy.SECRET
                 || Redactor.secretName(member)
-                || HttpSettings.HEADER.matches(key)) {
+                || key.contains(".header.")) {
             addLiteral(redactor, configKey, value);
             addLiteral(redactor, configKey + "#last", value.strip().replaceFirst("^\\w+ ", ""));
         } else if (HttpSettings.PARAM.matches(key) && !value.contains("{{")) {

@@ -7,7 +7,6 @@ import io.rowtap.script.Table;
 import io.rowtap.settings.Settings;
 import io.rowtap.text.Spelling;
 import io.rowtap.text.Text;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -30,10 +29,8 @@ final class Signatures {
 
     /** Secrets are left out, so that changing a key does not start a table over. */
     static String request(Table table, Mode mode) {
-        Settings settings = table.settings();
         // What an RSD sets is covered by its text. Its values may differ each time, as the time of day does.
-        Settings configured =
-                new Settings(List.of(settings.layers().get(0), settings.layers().get(2)));
+        Settings configured = table.configured();
         String values = configured
                 .keys()
                 .filter(key -> SHAPES_REQUESTS.matcher(key).matches() && !isSecret(key))

@@ -1,11 +1,12 @@
 package io.rowtap.sync;
 
+import java.util.Collection;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** Connect's offsets as they were when a task started. */
+/** Connect's offsets. What a task has sent since it started may not be in them yet. */
 @FunctionalInterface
 public interface StoredOffsets {
-    @Nullable
-    Map<String, ?> of(Map<String, String> partition);
+    StoredOffsets NONE = partitions -> Map.of();
+
+    Map<Map<String, String>, Map<String, Object>> read(Collection<Map<String, String>> partitions);
 }

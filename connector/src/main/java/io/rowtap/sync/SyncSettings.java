@@ -9,8 +9,10 @@ import io.rowtap.settings.Setting;
 import io.rowtap.settings.Type;
 import io.rowtap.source.Call;
 import io.rowtap.source.Retries;
+import io.rowtap.source.http.Clients;
 import io.rowtap.source.http.HttpSettings;
 import io.rowtap.source.http.PagingSettings;
+import io.rowtap.source.http.Tls;
 import io.rowtap.source.http.auth.AuthSettings;
 import java.time.Duration;
 import java.util.List;
@@ -82,6 +84,8 @@ public final class SyncSettings {
                 HttpSettings.GROUP,
                 Retries.GROUP,
                 AuthSettings.GROUP,
+                Tls.GROUP,
+                Clients.GROUP,
                 Formats.GROUP,
                 RowSettings.GROUP,
                 PagingSettings.GROUP,

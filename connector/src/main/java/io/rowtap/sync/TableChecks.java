@@ -7,6 +7,7 @@ import io.rowtap.script.ScriptSettings;
 import io.rowtap.settings.Settings;
 import io.rowtap.source.Call;
 import io.rowtap.source.http.PagingSettings;
+import io.rowtap.source.http.auth.AuthSettings;
 import io.rowtap.text.Scope;
 import io.rowtap.text.Spelling;
 import java.time.Instant;
@@ -29,6 +30,11 @@ final class TableChecks {
         settings.find(SyncSettings.COLUMN)
                 .ifPresent(column -> RowSettings.columnIndex(layout, column, settings, SyncSettings.COLUMN.key()));
         new Projection(settings).output(layout);
+        AuthSettings.checkSchemeIsNamed(plan.table().configured(), settings);
+        if (placeholders.contains("login.token")
+                && !settings.get(AuthSettings.SCHEME).matches("login|oauth|bearer")) {
+            throw settings.mistake(AuthSettings.SCHEME, "{{login.token}} needs the scheme login, oauth or bearer");
+        }
         checkMode(plan.mode(), settings, placeholders.contains("cursor"));
         plan.tracker(Position.START, Instant::now).query(Scope.EMPTY);
         for (String name : placeholders) {

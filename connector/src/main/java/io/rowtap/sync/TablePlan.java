@@ -8,6 +8,7 @@ import io.rowtap.script.Needs;
 import io.rowtap.script.Table;
 import io.rowtap.settings.Settings;
 import io.rowtap.source.http.PagingSettings;
+import io.rowtap.source.http.auth.AuthSettings;
 import io.rowtap.text.Redactor;
 import io.rowtap.text.Scope;
 import io.rowtap.text.Text;
@@ -62,6 +63,11 @@ public final class TablePlan {
         return table.rsd();
     }
 
+    /** Whether it has a token that may be good for one use only, and so cannot be shared among tasks. */
+    public boolean usesRefreshToken() {
+        return AuthSettings.usesRefreshToken(settings);
+    }
+
     public Needs needs() {
         return table.needs();
     }
@@ -98,7 +104,7 @@ public final class TablePlan {
         return table;
     }
 
-    Settings settings() {
+    public Settings settings() {
         return settings;
     }
 

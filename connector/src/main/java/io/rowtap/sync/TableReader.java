@@ -175,7 +175,7 @@ final class TableReader implements Run.Host {
         if (plan.topics().statusOfEveryRun() || (mustStore && !carried)) {
             outbox.add(new Message(
                     plan.topics().status(),
-                    Notices.status(plan.name(), result.sent(), duration, "complete"),
+                    Notices.status(plan.name(), result.sent(), duration, Notices.COMPLETE),
                     plan.partition(),
                     offset));
         }

@@ -9,6 +9,7 @@ import io.rowtap.sync.Engine;
 import io.rowtap.sync.Plan;
 import io.rowtap.sync.Reporter;
 import io.rowtap.sync.Rig;
+import io.rowtap.sync.StoredOffsets;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
@@ -103,8 +104,7 @@ class ConnectorTest {
         api.always("[{\"id\":1},{\"id\":\"x\"}]");
         Handover handover = new Handover();
         Plan plan = Rig.table(api.url(), "id:long").plan();
-        try (Engine engine = new Engine(plan, handover)) {
-            engine.start(plan.tables().get(0), partition -> null, new Reporter() {});
+        try (Engine unused = start(plan, handover)) {
             assertThat(await().until(handover::take, Objects::nonNull)).hasSize(1);
             await().untilAsserted(() -> assertThatThrownBy(handover::take)
                     .isInstanceOf(ConnectException.class)
@@ -117,8 +117,7 @@ class ConnectorTest {
         api.answer(asked -> FakeApi.rows(asked.number("page") * 1000, asked.number("page") * 1000 + 999));
         Plan plan = Rig.table(api.url(), "id:long", "name=paused", "page.number.param=page")
                 .plan();
-        try (Engine engine = new Engine(plan, new Handover())) {
-            engine.start(plan.tables().get(0), partition -> null, new Reporter() {});
+        try (Engine unused = start(plan, new Handover())) {
             await().until(() -> Thread.getAllStackTraces().values().stream()
                             .flatMap(Stream::of)
                             .map(StackTraceElement::toString)
@@ -141,8 +140,7 @@ class ConnectorTest {
                         i -> rig.set("table.t" + i + ".uri=" + api.url(), "table.t" + i + ".rsd=" + Rig.rsd("id", "")));
         Handover handover = new Handover();
         Plan plan = rig.plan();
-        try (Engine engine = new Engine(plan, handover)) {
-            plan.tables().forEach(table -> engine.start(table, partition -> null, new Reporter() {}));
+        try (Engine unused = start(plan, handover)) {
             assertThat(await().until(handover::take, Objects::nonNull))
                     .extracting(SourceRecord::topic)
                     .containsExactly("many.z");
@@ -160,5 +158,39 @@ class ConnectorTest {
                 .contains("cannot be delivered exactly once");
         assertThat(connector.exactlyOnceSupport(rig.set("incremental.param=since").config))
                 .hasToString("SUPPORTED");
+    }
+
+    @Test
+    void aRefreshTokenIsInOneTaskWhichDoesNotUseItWhilePaused() {
+        api.answer(asked ->
+                asked.path().equals("/token") ? FakeApi.json("{'access_token':'a','refresh_token':'next'}") : "[]");
+        Rig rig = Rig.table(
+                api.url(),
+                "id",
+                "table.u.uri=" + api.url(),
+                "table.u.rsd=" + Rig.rsd("id", ""),
+                "auth.scheme=oauth",
+                "oauth.refresh.token=first",
+                "oauth.access.token.url=" + api.url() + "/token");
+        connector.start(rig.config);
+        assertThat(connector.taskConfigs(2)).hasSize(1);
+        Handover handover = new Handover();
+        try (Engine unused = start(rig.plan(), handover)) {
+            await().until(() -> Thread.getAllStackTraces().values().stream()
+                    .flatMap(Stream::of)
+                    .anyMatch(frame -> frame.getMethodName().equals("awaitDemand")));
+            assertThat(api.requests).isEmpty();
+            assertThat(await().until(handover::take, Objects::nonNull))
+                    .extracting(SourceRecord::topic)
+                    .containsExactly("rowtap-status.c");
+            await().until(() -> api.requests.size() == 3);
+            assertThat(api.requests)
+                    .filteredOn(asked -> asked.path().equals("/token"))
+                    .hasSize(1);
+        }
+    }
+
+    private static Engine start(Plan plan, Handover handover) {
+        return Engine.start(plan, plan.tables(), handover, StoredOffsets.NONE, table -> new Reporter() {});
     }
 }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -126,6 +127,12 @@ public final class Rig {
         return stored(Offsets.partition("t"));
     }
 
+    private Map<Map<String, String>, Map<String, Object>> stored(Collection<Map<String, String>> partitions) {
+        Map<Map<String, String>, Map<String, Object>> found = new HashMap<>();
+        partitions.forEach(partition -> found.put(partition, stored(partition)));
+        return found;
+    }
+
     Map<String, Object> stored(Map<String, String> partition) {
         for (int i = sent.size() - 1; i >= 0; i--) {
             if (sent.get(i).partition().equals(partition)) {
@@ -219,7 +226,12 @@ public final class Rig {
             plan = null;
             plan = plan().requireRunnable();
             Parts parts = new Parts();
-            Sources sources = new Sources(new Http(() -> client, fetchers, plan.redactor(), clock));
+            Sources sources = new Sources(new Http(
+                    () -> client,
+                    fetchers,
+                    plan.redactor(),
+                    new OffsetTokenStore(parts, this::stored, table()),
+                    clock));
             reader = new TableReader(table(), table().offsets().read(offset()), sources, parts, parts, parts, clock);
         }
         return reader;
@@ -230,6 +242,11 @@ public final class Rig {
         public void emit(List<Message> batch) {
             onBatch.accept(batch);
             sent.addAll(batch);
+        }
+
+        @Override
+        public void emitFirst(Message message) {
+            sent.add(message);
         }
 
         @Override

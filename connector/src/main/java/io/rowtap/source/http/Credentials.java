@@ -20,4 +20,20 @@ public interface Credentials {
     default boolean renew(Reply refusal) {
         return false;
     }
+
+    /** For a request that has put the token where it wants it. */
+    default Credentials withoutSigning() {
+        Credentials signed = this;
+        return new Credentials() {
+            @Override
+            public Request sign(Request request) {
+                return request;
+            }
+
+            @Override
+            public boolean renew(Reply refusal) {
+                return signed.renew(refusal);
+            }
+        };
+    }
 }

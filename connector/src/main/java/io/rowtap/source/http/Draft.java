@@ -22,11 +22,11 @@ public record Draft(
         Headers headers,
         @Nullable String body,
         @Nullable String contentType) {
-    static final String JSON = "application/json";
-    static final String FORM = "application/x-www-form-urlencoded";
+    public static final String JSON = "application/json";
+    public static final String FORM = "application/x-www-form-urlencoded";
 
-    public static Draft post(HttpUrl url, String body, @Nullable String contentType) {
-        return new Draft("POST", url, Headers.of(), body, contentType != null ? contentType : typeOf(body));
+    public static Draft post(HttpUrl url, String body, String contentType) {
+        return new Draft("POST", url, Headers.of(), body, contentType);
     }
 
     /** The media type of a body that was given none. */
@@ -102,6 +102,9 @@ public record Draft(
         Request.Builder request = new Request.Builder().url(url).headers(headers);
         // An encoding that is asked for by hand is not undone by the client.
         request.removeHeader("Accept-Encoding");
+        if (!url.username().isEmpty() && headers.get("Authorization") == null) {
+            request.header("Authorization", okhttp3.Credentials.basic(url.username(), url.password(), UTF_8));
+        }
         if (headers.get("User-Agent") == null) {
             request.header("User-Agent", "Rowtap");
         }

@@ -17,7 +17,6 @@ import java.util.Set;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
-import okhttp3.OkHttpClient;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
@@ -27,16 +26,16 @@ final class Exchange implements Prefetcher.Attempt<Reply> {
     private static final int MAX_REDIRECTS = 10;
 
     private final Http http;
-    private final OkHttpClient client;
+    private final Clients clients;
     private final Draft first;
     private final Credentials credentials;
     private final Origins origins;
     private volatile okhttp3.@Nullable Call current;
     private volatile boolean aborted;
 
-    Exchange(Http http, OkHttpClient client, Draft first, Credentials credentials, Origins origins) {
+    Exchange(Http http, Clients clients, Draft first, Credentials credentials, Origins origins) {
         this.http = http;
-        this.client = client;
+        this.clients = clients;
         this.first = first;
         this.credentials = credentials;
         this.origins = origins;
@@ -72,8 +71,8 @@ final class Exchange implements Prefetcher.Attempt<Reply> {
     }
 
     private Response send(Draft draft) throws IOException {
-        okhttp3.Call call =
-                client.newCall(origins.trusts(draft.url()) ? credentials.sign(draft.request()) : draft.request());
+        boolean trusted = origins.trusts(draft.url());
+        okhttp3.Call call = clients.get(trusted).newCall(trusted ? credentials.sign(draft.request()) : draft.request());
         current = call;
         if (aborted) {
             call.cancel();
@@ -95,21 +94,18 @@ final class Exchange implements Prefetcher.Attempt<Reply> {
                 http.closed(Exchange.this);
             }
         };
+        Body body;
         try {
-            Body body = Body.read(label, stream, response.body().contentLength());
-            return new Reply(draft.url(), response.code(), response.headers(), body, credentials, received);
+            body = Body.read(label, stream, response.body().contentLength());
         } catch (IOException e) {
-            if (!response.isSuccessful()) {
-                return new Reply(
-                        draft.url(),
-                        response.code(),
-                        response.headers(),
-                        Body.of(label, new byte[0]),
-                        credentials,
-                        received);
+            if (response.isSuccessful()) {
+                throw brokenBody(first.describe(), e);
             }
-            throw brokenBody(first.describe(), e);
+            body = Body.of(label, new byte[0]);
         }
+        // An origin that was sent no credentials has no say in whether they are renewed.
+        Credentials used = origins.trusts(draft.url()) ? credentials : Credentials.NONE;
+        return new Reply(draft.url(), response.code(), response.headers(), body, used, received, response.challenges());
     }
 
     static Setback brokenBody(String place, IOException e) {
@@ -129,6 +125,16 @@ final class Exchange implements Prefetcher.Attempt<Reply> {
                     place + " has a certificate that is not trusted: "
                             + RowtapException.excerpt(RowtapException.describe(e))
                             + ". For a private CA, set ssl.truststore.certificates or ssl.truststore.location");
+        }
+        String cause = RowtapException.describe(e);
+        if (cause.matches(".*(certificate_required|bad_certificate|unknown_ca|certificate_unknown).*")) {
+            return new Refusal(
+                    0,
+                    place + " wants a client certificate that it trusts (" + cause
+                            + "). Check ssl.keystore.location or ssl.keystore.key");
+        }
+        if (cause.contains("authenticate with proxy")) {
+            return new Refusal(0, place + " was refused by the proxy. Check proxy.user and proxy.password");
         }
         return passing(place, e);
     }

@@ -1,13 +1,13 @@
 package io.rowtap.source.http;
 
-import io.rowtap.settings.Settings;
 import io.rowtap.source.Call;
 import io.rowtap.source.Source;
-import io.rowtap.source.http.auth.AuthSettings;
+import io.rowtap.source.http.auth.Authenticators;
+import io.rowtap.source.http.auth.Poster;
+import io.rowtap.source.http.auth.TokenStore;
 import io.rowtap.text.Redactor;
+import io.rowtap.text.Scope;
 import java.time.Clock;
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,21 +22,37 @@ public final class Http implements AutoCloseable {
     private final Executor executor;
     private final Redactor redactor;
     private final Clock clock;
+    private final Authenticators authenticators;
     private final Set<Exchange> open = ConcurrentHashMap.newKeySet();
-    private final Map<Object, OkHttpClient> clients = new HashMap<>();
+    private final Map<Object, Clients> clients = new ConcurrentHashMap<>();
     private @Nullable OkHttpClient shared;
     private volatile boolean closed;
 
-    /** @param base is asked only once there is a request to make, as a client takes a while to build */
-    public Http(Supplier<OkHttpClient> base, Executor executor, Redactor redactor, Clock clock) {
+    /**
+     * Makes no request.
+     *
+     * @param base is asked only once there is a request to make, as a client takes a while to build
+     */
+    public Http(Supplier<OkHttpClient> base, Executor executor, Redactor redactor, TokenStore tokens, Clock clock) {
         this.base = base;
         this.executor = executor;
         this.redactor = redactor;
         this.clock = clock;
+        this.authenticators = new Authenticators(redactor, tokens, clock);
     }
 
-    public Source source(Call call) {
-        return new HttpSource(call, this);
+    public Source source(Call call, Scope scope) {
+        return new HttpSource(call, scope, this);
+    }
+
+    /** Sends single requests, which are their own authority on where they may go, with a call's TLS and proxy. */
+    public Poster poster(Call call) {
+        Clients own = clients(call);
+        return request -> {
+            Origins origins = new Origins();
+            origins.trust(request.url());
+            return new Exchange(this, own, request, Credentials.NONE, origins).run();
+        };
     }
 
     Executor executor() {
@@ -47,26 +63,18 @@ public final class Http implements AutoCloseable {
         return clock;
     }
 
-    Authenticator authenticator(Settings settings) {
-        return AuthSettings.authenticator(settings, redactor);
+    Authenticator authenticator(Call call, Scope scope) {
+        return authenticators.get(call.settings(), scope, poster(call));
     }
 
-    /** Checks the settings now, and builds the client when it is first needed. */
-    Supplier<OkHttpClient> client(Settings settings) {
-        Duration timeout = settings.get(Call.TIMEOUT);
-        return () -> client(timeout);
-    }
-
-    private synchronized OkHttpClient client(Duration timeout) {
-        shared = shared == null ? base.get() : shared;
-        OkHttpClient.Builder builder = shared.newBuilder();
+    Clients clients(Call call) {
         return clients.computeIfAbsent(
-                timeout,
-                unused -> builder.followRedirects(false)
-                        .connectTimeout(timeout.isZero() || timeout.toSeconds() > 30 ? Duration.ofSeconds(30) : timeout)
-                        .readTimeout(timeout)
-                        .writeTimeout(timeout)
-                        .build());
+                Clients.identity(call.settings()), unused -> new Clients(call, this::shared, redactor));
+    }
+
+    private synchronized OkHttpClient shared() {
+        shared = shared == null ? base.get() : shared;
+        return shared;
     }
 
     void opened(Exchange exchange) {

@@ -21,6 +21,7 @@ import io.rowtap.source.Query;
 import io.rowtap.source.Session;
 import io.rowtap.source.Setback;
 import io.rowtap.source.Source;
+import io.rowtap.text.Scope;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Collections;
@@ -41,7 +42,7 @@ final class HttpSource implements Source {
     private final @Nullable Locator syncToken;
     private final History history;
 
-    HttpSource(Call call, Http http) {
+    HttpSource(Call call, Scope scope, Http http) {
         Settings settings = call.settings();
         RequestTemplate template = RequestTemplate.of(settings);
         this.session = call.session();
@@ -49,7 +50,7 @@ final class HttpSource implements Source {
         this.verdicts = new Verdicts(settings);
         this.paging = PagingSettings.style(settings, template);
         this.pager = new Pager(paging, settings);
-        this.requester = new Requester(call, http, template, paging);
+        this.requester = new Requester(call, scope, http, template, paging);
         this.syncToken = settings.find(PagingSettings.SYNC_TOKEN_PATH).orElse(null);
         this.history = session.keep(template, History.class, History::new);
         Stream<Probe> paged = Stream.concat(pager.locators(), Stream.ofNullable(syncToken))
@@ -124,7 +125,7 @@ final class HttpSource implements Source {
                 if (turn.attempt(renewed)) {
                     return turn;
                 }
-                renewed = true;
+                renewed = !turn.renewalIsFree;
             } catch (Setback setback) {
                 if (turn.delivery.failedInSink()) {
                     throw setback;
@@ -151,6 +152,7 @@ final class HttpSource implements Source {
         private boolean repeat;
         private List<Row> firstRows = List.of();
 
+        boolean renewalIsFree;
         boolean unchanged;
 
         @Nullable
@@ -167,6 +169,8 @@ final class HttpSource implements Source {
         /** False if it is to be made again at once, with new credentials. */
         boolean attempt(boolean renewed) {
             Requester.Prepared prepared = requester.prepare(query, current.value());
+            // A reply that was fetched ahead had the token of its time, so its 401 does not use up the one renewal.
+            renewalIsFree = prepared.early();
             place = prepared.place();
             try (Reply answer = prepared.reply().get()) {
                 reply = answer;

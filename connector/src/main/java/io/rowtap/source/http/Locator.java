@@ -15,19 +15,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Where in a reply a value is: a path in the body, or {@code header:Name}. */
 public record Locator(@Nullable Probe probe, @Nullable String header) {
-    static final Type<Locator> TYPE = Type.of("path or header", Locator::parse);
+    public static final Type<Locator> TYPE = Type.of("path or header", Locator::parse);
 
     private static final Pattern LINK = Pattern.compile("<([^>]*)>((?:[^<\"]|\"[^\"]*+\")*+)");
     private static final Pattern REL = Pattern.compile("(?i);\\s*rel\\s*=\\s*(?:\"([^\"]*)\"|([^\\s;,]*))");
 
-    static Locator parse(String text) {
+    public static Locator parse(String text) {
         return text.regionMatches(true, 0, "header:", 0, 7)
                 ? new Locator(null, text.substring(7).strip())
                 : new Locator(Probe.value(DataPath.parse(text)), null);
     }
 
     /** Empty if the value is absent, null or empty. */
-    Optional<Cell> find(Page page) {
+    public Optional<Cell> find(Page page) {
         Optional<Cell> found =
                 probe != null ? page.envelope().find(probe) : inHeaders(page.headers(), requireNonNull(header));
         return found.filter(value -> !value.isEmpty());

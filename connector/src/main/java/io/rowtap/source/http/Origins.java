@@ -35,15 +35,30 @@ public final class Origins {
         return to;
     }
 
+    /** A URL that credentials are meant for, and that therefore must not come from a response. */
+    public static HttpUrl written(Text url) {
+        if (!isWritten(url)) {
+            throw new RowtapException(
+                    "the URL for a token cannot come from a response. Write it in the config or the profile");
+        }
+        return parse(url.toString());
+    }
+
     void learn(HttpUrl url, Text source) {
+        if (isWritten(source)) {
+            trust(url);
+        }
+    }
+
+    private static boolean isWritten(Text url) {
         StringBuilder start = new StringBuilder();
-        for (Text.Part part : source.parts()) {
+        for (Text.Part part : url.parts()) {
             if (part.origin() == Text.Origin.RESPONSE && !Escaping.pastOrigin(start + firstCharacter(part, start))) {
-                return;
+                return false;
             }
             start.append(part.text());
         }
-        trust(url);
+        return true;
     }
 
     /** A link that a response gave, such as {@code /more/1}, may itself be what ends the origin. */

@@ -5,6 +5,7 @@ import io.rowtap.format.Body;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 
@@ -14,7 +15,14 @@ import okhttp3.HttpUrl;
  * @param credentials those that the request was made with
  * @param received when its headers came, by our clock
  */
-public record Reply(HttpUrl url, int status, Headers headers, Body body, Credentials credentials, Instant received)
+public record Reply(
+        HttpUrl url,
+        int status,
+        Headers headers,
+        Body body,
+        Credentials credentials,
+        Instant received,
+        List<okhttp3.Challenge> challenges)
         implements Closeable {
     public boolean isSuccess() {
         return status / 100 == 2;

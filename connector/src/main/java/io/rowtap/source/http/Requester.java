@@ -7,12 +7,12 @@ import io.rowtap.source.Call;
 import io.rowtap.source.Prefetcher;
 import io.rowtap.source.Query;
 import io.rowtap.source.Session;
+import io.rowtap.text.Scope;
 import io.rowtap.text.Text;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the requests of one call: each with fresh placeholders and credentials, and ahead of time where it can. */
@@ -21,27 +21,29 @@ final class Requester {
     private final Session session;
     private final RequestTemplate template;
     private final Paging paging;
-    private final Supplier<OkHttpClient> client;
+    private final Clients clients;
     private final Authenticator authenticator;
     private final Origins origins;
     private final Prefetcher<Reply> prefetcher;
     private final Map<Target, Cell> constants = new HashMap<>();
     private final @Nullable Target markTarget;
     private final int concurrency;
+    private final boolean placesToken;
 
     /** A query is one read, so it is compared by identity through its scope. */
     private record Key(
             Query query, RequestTemplate template, @Nullable Cell page) {}
 
     @SuppressWarnings("unchecked") // The session's one prefetcher under this key is made here.
-    Requester(Call call, Http http, RequestTemplate template, Paging paging) {
+    Requester(Call call, Scope scope, Http http, RequestTemplate template, Paging paging) {
         Settings settings = call.settings();
         this.http = http;
         this.session = call.session();
         this.template = template;
         this.paging = paging;
-        this.client = http.client(settings);
-        this.authenticator = http.authenticator(settings);
+        this.clients = http.clients(call);
+        this.authenticator = http.authenticator(call, scope);
+        this.placesToken = template.uses("login.token");
         this.origins = session.keep("", Origins.class, Origins::new);
         this.prefetcher = session.keep("http", Prefetcher.class, () -> new Prefetcher<>(http.executor()));
         this.markTarget = settings.find(PagingSettings.MARK_PARAM).orElse(null);
@@ -55,16 +57,16 @@ final class Requester {
     }
 
     /** An attempt that is ready to be made. */
-    record Prepared(String place, Supplier<Reply> reply) {}
+    record Prepared(String place, Supplier<Reply> reply, boolean early) {}
 
     Prepared prepare(Query query, @Nullable Cell page) {
         Credentials credentials = authenticator.current();
         Draft draft = draft(query, page, credentials);
         Key key = new Key(query, template, page);
         if (prefetcher.has(key)) {
-            return new Prepared(draft.describe(), () -> prefetcher.take(key));
+            return new Prepared(draft.describe(), () -> prefetcher.take(key), true);
         }
-        return new Prepared(draft.describe(), exchange(draft, credentials)::run);
+        return new Prepared(draft.describe(), exchange(draft, credentials)::run, false);
     }
 
     /** Starts on these pages of a query, and drops any others of it that were started on a wrong guess. */
@@ -89,7 +91,7 @@ final class Requester {
     }
 
     private Exchange exchange(Draft draft, Credentials credentials) {
-        return new Exchange(http, client.get(), draft, credentials, origins);
+        return new Exchange(http, clients, draft, placesToken ? credentials.withoutSigning() : credentials, origins);
     }
 
     private Draft draft(Query query, @Nullable Cell page, Credentials credentials) {

@@ -1,34 +1,148 @@
 package io.rowtap.source.http.auth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.rowtap.settings.Group;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Settings;
 import io.rowtap.settings.Type;
-import io.rowtap.source.http.Authenticator;
-import io.rowtap.source.http.Credentials;
-import io.rowtap.text.Redactor;
+import io.rowtap.source.http.Locator;
+import io.rowtap.source.http.Target;
+import io.rowtap.text.Template;
+import java.util.Map;
 
-/** The authentication settings, and the scheme that they choose. */
+/** The authentication settings. */
 public final class AuthSettings {
+    private static final Type<String> PRIVATE = Type.STRING.with(Type.Secrecy.MIXED);
+
     public static final Group GROUP = new Group("Authentication", Setting.Reach.TABLE);
-    static final Setting<String> SCHEME = GROUP.define(
-            "auth.scheme", Type.choice("none", "basic"), null, "How requests are authenticated.", "AuthScheme");
+    public static final Setting<String> SCHEME = GROUP.define(
+            "auth.scheme",
+            Type.choice("none", "basic", "digest", "bearer", "oauth", "login", "aws"),
+            "none",
+            "How requests are authenticated.",
+            "AuthScheme");
     static final Setting<String> USER =
-            GROUP.define("user", Type.STRING.with(Type.Secrecy.MIXED), null, "The user name.", "User");
-    static final Setting<String> PASSWORD = GROUP.define("password", Type.SECRET, null, "The password.", "Password");
+            GROUP.define("user", PRIVATE, null, "For `basic`, `digest` and OAuth's `password` grant.", "User");
+    static final Setting<String> PASSWORD =
+            GROUP.define("password", Type.SECRET, null, "The user's password.", "Password");
+    public static final Setting<String> TOKEN =
+            GROUP.define("auth.token", Type.SECRET, null, "For `bearer`: a token or an API key.", "OAuthAccessToken");
+    static final Setting<Target> TOKEN_PARAM = GROUP.define(
+            "auth.token.param",
+            Target.TYPE,
+            null,
+            "Where the token of `bearer`, `oauth` or `login` is sent: a query parameter or `header:<Name>`. By default as `Authorization: Bearer`.");
+
+    public static final Setting<String> GRANT = GROUP.define(
+            "oauth.grant.type",
+            Type.choice("client", "password", "refresh", "jwt"),
+            null,
+            "The OAuth 2 grant. By default `refresh` with a refresh token, `jwt` with a key, else `client`.",
+            "OAuthGrantType");
+    static final Setting<String> CLIENT_ID =
+            GROUP.define("oauth.client.id", PRIVATE, null, "The client's id.", "OAuthClientId");
+    static final Setting<String> CLIENT_SECRET =
+            GROUP.define("oauth.client.secret", Type.SECRET, null, "The client's secret.", "OAuthClientSecret");
+    static final Setting<String> CLIENT_AUTH = GROUP.define(
+            "oauth.client.auth",
+            Type.choice("auto", "header", "body"),
+            "auto",
+            "How the client's secret is sent. `auto` tries a Basic header, then the body, and keeps what works.");
+    static final Setting<Template> TOKEN_URL =
+            GROUP.define("oauth.access.token.url", Type.TEMPLATE, null, "The token endpoint.", "OAuthAccessTokenURL");
+    static final Setting<Template> REFRESH_URL = GROUP.define(
+            "oauth.refresh.token.url",
+            Type.TEMPLATE,
+            null,
+            "The endpoint for the `refresh` grant, if it is another.",
+            "OAuthRefreshTokenURL");
+    public static final Setting<String> REFRESH_TOKEN = GROUP.define(
+            "oauth.refresh.token",
+            Type.SECRET,
+            null,
+            "The refresh token, as `rowtap authorize` prints it.",
+            "OAuthRefreshToken");
+    static final Setting<String> SCOPE =
+            GROUP.define("oauth.scope", Type.STRING, null, "The scopes, with spaces between them.", "OAuthScope");
+    static final Setting<Template> PARAMS = GROUP.define(
+            "oauth.params",
+            Type.TEMPLATE,
+            null,
+            "More parameters for the token and authorization endpoints, as `a=1&b=2`.",
+            "OAuthParams");
+    static final Setting<Template> AUTHORIZATION_URL = GROUP.define(
+            "oauth.authorization.url",
+            Type.TEMPLATE,
+            null,
+            "For `rowtap authorize`: the page where a user consents.",
+            "OAuthAuthorizationURL");
+    public static final Setting<String> REDIRECT_URL = GROUP.define(
+            "oauth.redirect.url",
+            Type.STRING,
+            null,
+            "For `rowtap authorize`: the loopback URL that is registered with the provider. By default one on a free port.",
+            "CallbackURL");
+    static final Setting<String> JWT_KEY = GROUP.define(
+            "oauth.jwt.key",
+            Type.SECRET,
+            null,
+            "The RSA or P-256 key that signs the assertion, as PEM text or a Google service account's JSON.");
+    static final Setting<String> JWT_KEY_ID =
+            GROUP.define("oauth.jwt.key.id", Type.STRING, null, "The assertion's `kid`.");
+    static final Setting<String> JWT_ISSUER = GROUP.define(
+            "oauth.jwt.issuer",
+            PRIVATE,
+            null,
+            "Its `iss`. By default the service account, or the client's id.",
+            "OAuthJWTIssuer");
+    static final Setting<String> JWT_SUBJECT =
+            GROUP.define("oauth.jwt.subject", PRIVATE, null, "Its `sub`.", "OAuthJWTSubject");
+    static final Setting<String> JWT_AUDIENCE = GROUP.define(
+            "oauth.jwt.audience", Type.STRING, null, "Its `aud`. By default the token endpoint.", "OAuthJWTAudience");
+    static final Setting<String> JWT_CLAIM = GROUP.define("oauth.jwt.claim.<name>", PRIVATE, null, "Any other claim.");
+
+    static final Setting<Template> LOGIN_URI =
+            GROUP.define("login.uri", Type.TEMPLATE, null, "For `login`: where to POST for a token.");
+    static final Setting<Template> LOGIN_DATA = GROUP.define(
+            "login.data", Type.TEMPLATE, null, "The body of that POST: JSON, XML or a form, by how it starts.");
+    static final Setting<Template> LOGIN_HEADER =
+            GROUP.define("login.header.<Name>", Type.TEMPLATE, null, "A header of that POST.");
+    static final Setting<Locator> LOGIN_TOKEN_PATH = GROUP.define(
+            "login.token.path",
+            Locator.TYPE,
+            null,
+            "Where the token is in the reply. It is sent as a bearer token, or wherever `{{login.token}}` stands.");
+
+    public static final Setting<String> AWS_KEY_ID =
+            GROUP.define("aws.access.key.id", Type.SECRET, null, "For `aws`: the access key's id.", "AWSAccessKey");
+    public static final Setting<String> AWS_SECRET =
+            GROUP.define("aws.secret.access.key", Type.SECRET, null, "The secret key.", "AWSSecretKey");
+    public static final Setting<String> AWS_SESSION = GROUP.define(
+            "aws.session.token", Type.SECRET, null, "The session token of temporary credentials.", "AWSSessionToken");
+    public static final Setting<String> AWS_REGION =
+            GROUP.define("aws.region", Type.STRING, null, "The region, such as `eu-west-1`.", "AWSRegion");
+    static final Setting<String> AWS_SERVICE =
+            GROUP.define("aws.service", Type.STRING, "execute-api", "The service's signing name.");
 
     private AuthSettings() {}
 
-    public static Authenticator authenticator(Settings settings, Redactor redactor) {
-        if (settings.find(SCHEME).orElse(settings.has(USER) ? "basic" : "none").equals("none")) {
-            return () -> Credentials.NONE;
-        }
-        String header = okhttp3.Credentials.basic(
-                settings.get(USER), settings.find(PASSWORD).orElse(""), UTF_8);
-        redactor.add("basic", header.substring("Basic ".length()));
-        return () ->
-                request -> request.newBuilder().header("Authorization", header).build();
+    static String grant(Settings settings) {
+        return settings.find(GRANT)
+                .orElse(settings.has(REFRESH_TOKEN) ? "refresh" : settings.has(JWT_KEY) ? "jwt" : "client");
+    }
+
+    /** Whether the table has a token that may be good for one use, and so must be in one task's hands. */
+    public static boolean usesRefreshToken(Settings settings) {
+        return settings.get(SCHEME).equals("oauth") && grant(settings).equals("refresh");
+    }
+
+    /** Credentials that no scheme would send are a mistake, which the source's 401 would explain less well. */
+    public static void checkSchemeIsNamed(Settings configured, Settings all) {
+        Map<Setting<?>, String> schemes =
+                Map.of(PASSWORD, "basic or digest", TOKEN, "bearer", TOKEN_URL, "oauth", LOGIN_URI, "login");
+        schemes.forEach((credential, scheme) -> {
+            if (configured.has(credential) && !all.mentions(SCHEME)) {
+                throw configured.mistake(credential, "no scheme would use it. Set auth.scheme to " + scheme);
+            }
+        });
     }
 }

@@ -1,0 +1,150 @@
+package io.rowtap.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.rowtap.RowtapException;
+import io.rowtap.source.FileRoots;
+import io.rowtap.source.http.Origins;
+import io.rowtap.source.http.auth.AuthSettings;
+import io.rowtap.source.http.auth.OAuth;
+import io.rowtap.sync.Preview;
+import io.rowtap.sync.TablePlan;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import okhttp3.HttpUrl;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "authorize", description = "Runs the OAuth browser flow for SOURCE, and prints a refresh token.")
+final class AuthorizeCommand implements Callable<Integer> {
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private SourceArguments arguments;
+
+    @Option(names = "--no-browser", description = "Only print the address to open.")
+    private boolean noBrowser;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Map<String, String> config = new HashMap<>(arguments.open().resolvedConfig());
+        // The table is checked as it will be once it has the token that it is here to get.
+        config.putIfAbsent(AuthSettings.SCHEME.key(), "oauth");
+        config.put(AuthSettings.REFRESH_TOKEN.key(), "not yet given");
+        Preview preview = new Preview(config, FileRoots.ofThisProcess());
+        TablePlan table = preview.plan().tables().stream()
+                .filter(TablePlan::usesRefreshToken)
+                .findFirst()
+                .orElseThrow(() -> new CommandException(
+                        "No table uses OAuth's refresh grant. Set auth.scheme=oauth and oauth.grant.type=refresh."));
+        try {
+            spec.commandLine()
+                    .getOut()
+                    .println(authorize(preview.oauth(table), table.settings().find(AuthSettings.REDIRECT_URL)));
+        } catch (RowtapException e) {
+            throw new CommandException(preview.plan().redactor().redactSecrets(RowtapException.describe(e)));
+        }
+        return ExitCode.OK;
+    }
+
+    private String authorize(OAuth client, Optional<String> registered) throws IOException, InterruptedException {
+        PrintWriter err = spec.commandLine().getErr();
+        HttpUrl wanted = registered.map(Origins::parse).orElse(null);
+        if (wanted != null && (wanted.isHttps() || !wanted.host().matches("localhost|127\\.0\\.0\\.1|::1"))) {
+            throw new CommandException(
+                    "oauth.redirect.url must be an http URL on localhost or 127.0.0.1, where this command can listen.");
+        }
+        HttpServer server = HttpServer.create(
+                wanted == null
+                        ? new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)
+                        : new InetSocketAddress(wanted.host(), wanted.port()),
+                0);
+        String redirectUrl =
+                registered.orElse("http://127.0.0.1:" + server.getAddress().getPort() + "/callback");
+        String state = random();
+        String verifier = random();
+        CompletableFuture<HttpUrl> callback = new CompletableFuture<>();
+        server.createContext("/", exchange -> answer(exchange, state, callback));
+        server.start();
+        try {
+            String page = client.authorizationUrl(redirectUrl, state, verifier).toString();
+            err.println("Open this address and allow access:\n\n  " + page + "\n");
+            if (!noBrowser) {
+                Browser.open(page);
+            }
+            String refreshToken =
+                    client.redeem(code(callback), redirectUrl, verifier).refresh();
+            if (refreshToken == null) {
+                throw new CommandException(
+                        "The provider gave no refresh token. Ask for offline access: most want offline_access in "
+                                + "oauth.scope, and Google oauth.params=access_type=offline&prompt=consent.");
+            }
+            err.println("Set oauth.refresh.token to this, and keep it secret:");
+            return refreshToken;
+        } finally {
+            server.stop(0);
+        }
+    }
+
+    /** A request without this flow's state is not the provider's answer, whatever else it has. */
+    private static void answer(HttpExchange exchange, String state, CompletableFuture<HttpUrl> callback)
+            throws IOException {
+        HttpUrl url =
+                HttpUrl.get("http://localhost/?" + exchange.getRequestURI().getRawQuery());
+        boolean expected = state.equals(url.queryParameter("state"));
+        byte[] text = (expected
+                        ? "Rowtap has its answer. You can close this page."
+                        : "This is not the answer that Rowtap waits for.")
+                .getBytes(UTF_8);
+        try (exchange) {
+            exchange.getResponseHeaders().set("Content-Type", "text/plain; charset=utf-8");
+            exchange.sendResponseHeaders(expected ? 200 : 400, text.length);
+            exchange.getResponseBody().write(text);
+        }
+        if (expected) {
+            callback.complete(url);
+        }
+    }
+
+    private static String code(CompletableFuture<HttpUrl> callback) throws InterruptedException {
+        try {
+            HttpUrl answer = callback.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            return Optional.ofNullable(answer.queryParameter("code"))
+                    .orElseThrow(() -> new CommandException(
+                            TextTable.printable("The provider refused: " + answer.queryParameter("error") + " "
+                                    + requireNonNullElse(answer.queryParameter("error_description"), ""))));
+        } catch (ExecutionException | TimeoutException e) {
+            throw new CommandException("No answer came within " + PATIENCE.toMinutes() + " minutes.", e);
+        }
+    }
+
+    private static String random() {
+        byte[] bytes = new byte[32];
+        RANDOM.nextBytes(bytes);
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+    }
+}

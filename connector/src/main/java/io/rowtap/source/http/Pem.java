@@ -1,0 +1,98 @@
+package io.rowtap.source.http;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.PrivateKey;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.security.spec.InvalidKeySpecException;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.crypto.EncryptedPrivateKeyInfo;
+import javax.crypto.SecretKeyFactory;
+import javax.crypto.spec.PBEKeySpec;
+
+/** Reads keys and certificates from PEM text, which may have lost its line breaks on the way through a config. */
+public final class Pem {
+    private static final Pattern BLOCK = Pattern.compile("-----BEGIN ([A-Z ]+)-----([^-]*+)-----END");
+    /** In DER: version 0, and the algorithm rsaEncryption. */
+    private static final byte[] PKCS8_RSA = HexFormat.of().parseHex("020100300d06092a864886f70d0101010500");
+
+    private Pem() {}
+
+    static List<Certificate> certificates(String pem) throws GeneralSecurityException {
+        List<Certificate> certificates = new ArrayList<>();
+        for (Matcher block = BLOCK.matcher(pem); block.find(); ) {
+            if (block.group(1).equals("CERTIFICATE")) {
+                certificates.add(CertificateFactory.getInstance("X.509")
+                        .generateCertificate(new ByteArrayInputStream(bytes(block))));
+            }
+        }
+        if (certificates.isEmpty()) {
+            throw new GeneralSecurityException("it holds no certificate");
+        }
+        return certificates;
+    }
+
+    public static PrivateKey privateKey(String pem, String password) throws GeneralSecurityException, IOException {
+        for (Matcher block = BLOCK.matcher(pem); block.find(); ) {
+            PKCS8EncodedKeySpec spec = switch (block.group(1)) {
+                case "PRIVATE KEY" -> new PKCS8EncodedKeySpec(bytes(block));
+                case "RSA PRIVATE KEY" ->
+                    new PKCS8EncodedKeySpec(der(0x30, PKCS8_RSA, der(0x04, new byte[0], bytes(block))));
+                case "ENCRYPTED PRIVATE KEY" -> decrypt(new EncryptedPrivateKeyInfo(bytes(block)), password);
+                default -> null;
+            };
+            if (spec != null) {
+                try {
+                    return KeyFactory.getInstance("RSA").generatePrivate(spec);
+                } catch (InvalidKeySpecException notRsa) {
+                    return KeyFactory.getInstance("EC").generatePrivate(spec);
+                }
+            }
+        }
+        throw new GeneralSecurityException(
+                "it holds no private key in a form that Java reads; convert it with openssl pkcs8 -topk8");
+    }
+
+    private static PKCS8EncodedKeySpec decrypt(EncryptedPrivateKeyInfo info, String password)
+            throws GeneralSecurityException {
+        // Java 17 names only the outer scheme of what OpenSSL writes; its parameters name the rest.
+        boolean outer = info.getAlgName().equals("PBES2") || info.getAlgName().equals("1.2.840.113549.1.5.13");
+        String algorithm = outer ? info.getAlgParameters().toString() : info.getAlgName();
+        javax.crypto.Cipher cipher = javax.crypto.Cipher.getInstance(algorithm);
+        cipher.init(
+                javax.crypto.Cipher.DECRYPT_MODE,
+                SecretKeyFactory.getInstance(algorithm).generateSecret(new PBEKeySpec(password.toCharArray())),
+                info.getAlgParameters());
+        return info.getKeySpec(cipher);
+    }
+
+    private static byte[] bytes(Matcher block) throws GeneralSecurityException {
+        try {
+            return Base64.getMimeDecoder().decode(block.group(2).replace("\\n", ""));
+        } catch (IllegalArgumentException e) {
+            throw new GeneralSecurityException("its base64 is damaged", e);
+        }
+    }
+
+    /** An RSA key is always long enough to need two bytes for its length. */
+    private static byte[] der(int tag, byte[] first, byte[] second) {
+        int length = first.length + second.length;
+        return ByteBuffer.allocate(4 + length)
+                .put((byte) tag)
+                .put((byte) 0x82)
+                .putShort((short) length)
+                .put(first)
+                .put(second)
+                .array();
+    }
+}

@@ -1,0 +1,80 @@
+package io.rowtap.source.http.auth;
+
+import io.rowtap.settings.Settings;
+import io.rowtap.source.http.Authenticator;
+import io.rowtap.source.http.Credentials;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.util.Locale;
+import okhttp3.Request;
+import okio.Buffer;
+import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.http.SdkHttpRequest;
+import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
+import software.amazon.awssdk.http.auth.spi.signer.HttpSigner;
+import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
+import software.amazon.awssdk.identity.spi.AwsSessionCredentialsIdentity;
+
+/** AWS Signature Version 4, by the SDK's signer. */
+final class AwsAuthenticator implements Authenticator, Credentials {
+    private final AwsV4HttpSigner signer = AwsV4HttpSigner.create();
+    private final AwsCredentialsIdentity identity;
+    private final String region;
+    private final String service;
+    private final Clock clock;
+
+    AwsAuthenticator(Settings settings, Clock clock) {
+        String id = settings.get(AuthSettings.AWS_KEY_ID).strip();
+        String secret = settings.get(AuthSettings.AWS_SECRET).strip();
+        this.identity = settings.find(AuthSettings.AWS_SESSION)
+                .<AwsCredentialsIdentity>map(token -> AwsSessionCredentialsIdentity.create(id, secret, token.strip()))
+                .orElseGet(() -> AwsCredentialsIdentity.create(id, secret));
+        this.region = settings.get(AuthSettings.AWS_REGION);
+        this.service = settings.get(AuthSettings.AWS_SERVICE);
+        this.clock = clock;
+    }
+
+    @Override
+    public Credentials current() {
+        return this;
+    }
+
+    @Override
+    public Request sign(Request request) {
+        SdkHttpRequest.Builder unsigned = SdkHttpRequest.builder()
+                .method(SdkHttpMethod.fromValue(request.method()))
+                .uri(request.url().uri());
+        request.headers().names().stream()
+                .filter(name -> name.toLowerCase(Locale.ROOT).startsWith("x-amz-"))
+                .forEach(name -> unsigned.putHeader(name, request.headers(name)));
+        byte[] body = bodyOf(request);
+        // S3 alone signs a path as it is sent.
+        boolean s3 = service.equals("s3");
+        SdkHttpRequest signed = signer.sign(signing -> signing.identity(identity)
+                        .request(unsigned.build())
+                        .payload(() -> new ByteArrayInputStream(body))
+                        .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, service)
+                        .putProperty(AwsV4HttpSigner.REGION_NAME, region)
+                        .putProperty(AwsV4HttpSigner.DOUBLE_URL_ENCODE, !s3)
+                        .putProperty(AwsV4HttpSigner.NORMALIZE_PATH, !s3)
+                        .putProperty(HttpSigner.SIGNING_CLOCK, clock))
+                .request();
+        Request.Builder result = request.newBuilder();
+        signed.forEachHeader((name, values) -> result.header(name, String.join(",", values)));
+        return result.build();
+    }
+
+    private static byte[] bodyOf(Request request) {
+        Buffer bytes = new Buffer();
+        try {
+            if (request.body() != null) {
+                request.body().writeTo(bytes);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.readByteArray();
+    }
+}

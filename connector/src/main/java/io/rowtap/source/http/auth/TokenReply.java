@@ -1,0 +1,76 @@
+package io.rowtap.source.http.auth;
+
+import io.rowtap.RowtapException;
+import io.rowtap.format.Body;
+import io.rowtap.format.Cell;
+import io.rowtap.format.Formats;
+import io.rowtap.format.MalformedException;
+import io.rowtap.rows.Envelope;
+import io.rowtap.rows.Probe;
+import io.rowtap.rows.Shaper;
+import io.rowtap.settings.Settings;
+import io.rowtap.source.LocatedException;
+import io.rowtap.source.Refusal;
+import io.rowtap.source.Setback;
+import io.rowtap.source.http.Draft;
+import io.rowtap.source.http.Locator;
+import io.rowtap.source.http.Page;
+import io.rowtap.source.http.Reply;
+import io.rowtap.source.http.Verdicts;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The values wanted from the reply to a request for a token. */
+final class TokenReply {
+    private static final Verdicts VERDICTS = new Verdicts(Settings.of(Map.of()));
+
+    private final Page page;
+    private final String place;
+
+    private TokenReply(Page page, String place) {
+        this.page = page;
+        this.place = place;
+    }
+
+    /** Makes the request. The remedy is for a refusal. */
+    static TokenReply of(Poster poster, Draft request, List<Locator> wanted, String remedy) {
+        String place = "the request for a token, " + request.describe() + ",";
+        try (Reply reply = poster.send(request)) {
+            try {
+                VERDICTS.checkStatus(reply, place, remedy);
+            } catch (Refusal refusal) {
+                throw new Denied(RowtapException.describe(refusal));
+            }
+            List<Probe> probes = wanted.stream()
+                    .flatMap(locator -> Stream.ofNullable(locator.probe()))
+                    .toList();
+            Body body = reply.body().head();
+            Envelope envelope =
+                    probes.isEmpty() ? Envelope.empty() : Shaper.probe(body, Formats.ofDocument(body), probes);
+            return new TokenReply(new Page(reply.url(), reply.headers(), envelope), place);
+        } catch (MalformedException | IOException e) {
+            // The parser's message may quote the token.
+            throw Setback.badReply(place, "it is neither JSON nor XML");
+        }
+    }
+
+    Optional<String> find(Locator locator) {
+        return locator.find(page).map(Cell::text);
+    }
+
+    /** The reply is not quoted: it may well hold the token, somewhere else. */
+    String require(Locator locator, String remedy) {
+        return find(locator).orElseThrow(() -> new Denied(place + " gave nothing at " + locator + ". " + remedy));
+    }
+
+    /** A refusal of the credentials, which must not be taken for a refusal of the page that they were wanted for. */
+    static final class Denied extends LocatedException {
+
+        Denied(String message) {
+            super(message);
+        }
+    }
+}
