@@ -101,7 +101,7 @@ final class AuthorizeCommand implements Callable<Integer> {
             if (refreshToken == null) {
                 throw new CommandException(
                         "The provider gave no refresh token. Ask for offline access: most want offline_access in "
-                                + "oauth.scope, and Google oauth.params=access_type=offline&prompt=consent.");
+                                + "oauth.scope, and Google oauth.authorization.params=access_type=offline&prompt=consent.");
             }
             err.println("Set oauth.refresh.token to this, and keep it secret:");
             return refreshToken;

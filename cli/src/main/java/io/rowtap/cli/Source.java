@@ -23,6 +23,7 @@ import java.util.stream.Stream;
  */
 record Source(Map<String, String> config, List<Path> files) {
     private static final String LOCATION = "location";
+    private static final String PATH_KEYS = "location|(table\\..+\\.)?(ssl\\.\\w+\\.location|response\\.storage)";
     private static final Map<String, String> DEFAULTS =
             Map.of("name", "rowtap", "connector.class", "io.rowtap.connect.RowtapSourceConnector");
     private static final List<String> PROFILE_EXTENSIONS = List.of(".rsd", ".zip", ".apip");
@@ -45,7 +46,11 @@ record Source(Map<String, String> config, List<Path> files) {
         config.putAll(named.config);
         config.putAll(locatedFrom(Path.of("").toAbsolutePath(), settings));
         return new Source(
-                config, Stream.concat(named.files.stream(), filesIn(settings)).toList());
+                config,
+                Stream.concat(
+                                named.files.stream(),
+                                filesIn(locatedFrom(Path.of("").toAbsolutePath(), settings)))
+                        .toList());
     }
 
     /** The config with the values of ConfigProviders filled in. Without any, no class of Kafka is loaded. */
@@ -81,8 +86,7 @@ record Source(Map<String, String> config, List<Path> files) {
 
     private static Stream<Path> filesIn(Map<String, String> settings) {
         return settings.entrySet().stream()
-                .filter(setting ->
-                        setting.getKey().matches("(table\\..+\\.)?(uri|ssl\\.\\w+\\.location|response\\.storage)"))
+                .filter(setting -> setting.getKey().matches("(table\\..+\\.)?uri|" + PATH_KEYS))
                 .map(setting -> FileRoots.pathOf(setting.getValue()))
                 .filter(uri -> uri.startsWith("/"))
                 .map(Path::of);
@@ -97,11 +101,10 @@ record Source(Map<String, String> config, List<Path> files) {
 
     private static Map<String, String> locatedFrom(Path folder, Map<String, String> settings) {
         Map<String, String> located = new LinkedHashMap<>(settings);
-        located.computeIfPresent(
-                LOCATION,
-                (key, location) -> location.isEmpty() || location.startsWith("${")
-                        ? location
-                        : folder.resolve(location).normalize().toString());
+        located.replaceAll((key, value) ->
+                key.matches(PATH_KEYS) && !value.isEmpty() && !value.startsWith("${") && !value.contains("://")
+                        ? folder.resolve(value).normalize().toString()
+                        : value);
         return located;
     }
 }

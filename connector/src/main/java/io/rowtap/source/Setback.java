@@ -26,7 +26,7 @@ public final class Setback extends LocatedException {
 
     /** The source answered with something that is no page; this is retried a few times. */
     public static Setback badReply(String place, String cause) {
-        return new Setback(place, "the reply from " + place + " is no page: " + cause, true, null, 0);
+        return new Setback(place, "the reply from " + place + " cannot be used: " + cause, true, null, 0);
     }
 
     public Setback after(long rows) {

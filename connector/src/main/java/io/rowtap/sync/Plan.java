@@ -117,6 +117,7 @@ public final class Plan {
     }
 
     private void add(Table table) {
+        Secrets.addScripted(redactor, table, SyncSettings.catalog());
         Http offline = new Http(
                 () -> {
                     throw new IllegalStateException("Checking a table makes no request");

@@ -1,15 +1,24 @@
 package io.rowtap.sync;
 
 import io.rowtap.script.ScriptSettings;
+import io.rowtap.script.Table;
+import io.rowtap.settings.Catalog;
 import io.rowtap.settings.Setting;
+import io.rowtap.settings.Settings;
 import io.rowtap.settings.Type;
 import io.rowtap.source.http.HttpSettings;
 import io.rowtap.text.Escaping;
 import io.rowtap.text.Redactor;
 import io.rowtap.text.Spelling;
+import io.rowtap.text.Text;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
-/** Finds the secrets in a connector's config. */
+/**
+ * Finds the secrets in a connector's settings. Connect hands over a value with its ConfigProvider references already
+ * filled in, so which part of a URI or body is the secret has to be guessed.
+ */
 final class Secrets {
     private static final Pattern PUBLIC_HEADER =
             Pattern.compile("(?i)request\\.header\\.(accept.*|content-.*|user-agent|soapaction|prefer|.*version)");
@@ -18,18 +27,55 @@ final class Secrets {
             "\"([^\"]++)\"\\s*+:\\s*+\"([^\"]++)\"|<([\\w:]++)[^<>]*+>([^<]++)<|attr=[\"']([^\"']++)[\"']\\s++value=[\"']([^\"']++)");
     private static final Pattern PASSWORD_IN_URL = Pattern.compile("://[^/:@\\s]*+:([^/\\s]+)@");
 
+    private static final Pattern SECRET_NAME = Pattern.compile(
+            "(?i)key|token|secret|passw|pwd|auth|signature|credential|session|cookie|^(sig|code|pw|pass|appid)$");
+    private static final Pattern WORD = Pattern.compile("[\\w+~.-]{8,}");
+
     private Secrets() {}
+
+    /** Adds what a table's RSD sets. */
+    static void addScripted(Redactor redactor, Table table, Catalog catalog) {
+        Settings settings = table.settings();
+        settings.keys()
+                .filter(key -> table.configured().text(key).isEmpty())
+                .forEach(key -> catalog.find(key)
+                        .ifPresent(setting -> add(
+                                redactor,
+                                table.name() + "/" + key,
+                                setting,
+                                key,
+                                settings.text(key).orElse(Text.EMPTY).toString())));
+    }
+
+    private static boolean secretName(String name) {
+        return SECRET_NAME.matcher(name).find();
+    }
+
+    private static void addSuspects(Redactor redactor, String label, String text) {
+        List<String> words = WORD.matcher(text)
+                .results()
+                .map(java.util.regex.MatchResult::group)
+                .filter(Secrets::looksRandom)
+                .toList();
+        IntStream.range(0, words.size()).forEach(i -> redactor.add(label + "#" + i, words.get(i)));
+    }
+
+    private static boolean looksRandom(String word) {
+        boolean mixed = word.chars().anyMatch(Character::isDigit)
+                && word.chars().filter(Character::isLetter).count() > 2;
+        return mixed && !word.matches("(?i).*\\.(json|xml|csv|tsv|txt|xlsx?|gz|zip|php|aspx?)");
+    }
 
     /** @param key the setting's own key, without any table's prefix */
     static void add(Redactor redactor, String configKey, Setting<?> setting, String key, String value) {
+        boolean localPath = value.startsWith("/") || value.startsWith("file:");
         if (setting.type().secrecy() == Type.Secrecy.PUBLIC
+                || (localPath && (key.equals("uri") || key.endsWith("location")))
                 || PUBLIC_HEADER.matcher(key).matches()) {
             return;
         }
         String member = key.substring(setting.prefix().length());
-        if (setting.type().secrecy() == Type.Secrecy.SECRET
-                || Redactor.secretName(member)
-                || key.contains(".header.")) {
+        if (setting.type().secrecy() == Type.Secrecy.SECRET || secretName(member) || key.contains(".header.")) {
             addLiteral(redactor, configKey, value);
             addLiteral(redactor, configKey + "#last", value.strip().replaceFirst("^\\w+ ", ""));
         } else if (HttpSettings.PARAM.matches(key) && !value.contains("{{")) {
@@ -39,15 +85,17 @@ final class Secrets {
         String text = setting.equals(ScriptSettings.RSD)
                 ? value.replaceAll("(?s)<(\\w+:)?info\\b.*?</(\\w+:)?info>|xmlns\\S*|encoding=\\S*", "")
                 : value;
-        redactor.addSuspects(
-                configKey, text.replaceAll("\\{\\{[^}]*+}}", " ").replaceAll("://(?:[^/@\\s]*@)?[^/\\s]*+", " "));
+        addSuspects(
+                redactor,
+                configKey,
+                text.replaceAll("\\{\\{[^}]*+}}", " ").replaceAll("://(?:[^/@\\s]*@)?[^/\\s]*+", " "));
         PASSWORD_IN_URL
                 .matcher(text)
                 .results()
                 .forEach(found -> addLiteral(redactor, configKey + "#password", found.group(1)));
         QUERY_PAIR.matcher(text).results().forEach(pair -> {
             String label = configKey + "#" + Spelling.loose(pair.group(1));
-            if (Redactor.secretName(pair.group(1))) {
+            if (secretName(pair.group(1))) {
                 addLiteral(redactor, label, pair.group(2));
             } else if (isLiteral(pair.group(2))) {
                 redactor.addParameter(label, pair.group(1), pair.group(2));
@@ -57,7 +105,7 @@ final class Secrets {
             int name = found.group(1) != null ? 1 : found.group(3) != null ? 3 : 5;
             boolean header = found.group(name).matches("(?i).*header(:value|\\.).*");
             if (header
-                    || (Redactor.secretName(found.group(name))
+                    || (secretName(found.group(name))
                             && !found.group(name).matches("(?i).*(path|param|scheme|url|columns|type)"))) {
                 addLiteral(
                         redactor,

@@ -10,8 +10,10 @@ import io.rowtap.source.http.PagingSettings;
 import io.rowtap.source.http.auth.AuthSettings;
 import io.rowtap.text.Scope;
 import io.rowtap.text.Spelling;
+import io.rowtap.text.Text;
 import java.time.Instant;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The rules that hold between a table's settings, and advice where a table is allowed but could be better. */
@@ -39,8 +41,20 @@ final class TableChecks {
         plan.tracker(Position.START, Instant::now).query(Scope.EMPTY);
         for (String name : placeholders) {
             if (!PLACEHOLDERS.contains(name) && !name.matches("(input|connection)\\..+")) {
+                String key = settings.keys()
+                        .filter(any -> settings.text(any)
+                                .orElse(Text.EMPTY)
+                                .toString()
+                                .matches("(?s).*\\{\\{\\s*" + Pattern.quote(name) + ".*"))
+                        .findFirst()
+                        .orElse(Call.URI.key());
                 throw settings.mistake(
-                        Call.URI, "there is no placeholder {{" + name + "}}." + Spelling.suggest(name, PLACEHOLDERS));
+                        key,
+                        "there is no placeholder {{" + name + "}}."
+                                + Spelling.nearest(name, PLACEHOLDERS)
+                                        .map(near -> " Did you mean " + near + "?")
+                                        .orElse(" For a value of your own, write {{input." + name
+                                                + "}}, or {{connection." + name + "}} for a secret"));
             }
         }
     }
@@ -79,7 +93,11 @@ final class TableChecks {
         Stream<String> paging = Stream.of("offset and numbered pages shift when the source changes during a run. "
                         + "If the API can page by key or token, prefer page.key.path or page.token.path")
                 .filter(unused -> counted);
-        return Stream.concat(plan.table().doubts().stream(), paging)
+        Stream<String> credentials = Stream.of(
+                        "it has credentials but no AuthScheme or auth.scheme, so Rowtap does not send them by itself")
+                .filter(unused -> AuthSettings.hasUnusedCredentials(settings));
+        return Stream.of(plan.table().doubts().stream(), credentials, paging)
+                .flatMap(kind -> kind)
                 .map(advice -> "Table " + plan.name() + ": " + advice);
     }
 }

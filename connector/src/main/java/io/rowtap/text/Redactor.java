@@ -25,17 +25,10 @@ public final class Redactor {
     private static final String MASK = "***";
     private static final String PARAMETER = "|parameter";
     private static final int SHORTEST = 4;
-    private static final Pattern SECRET_NAME = Pattern.compile(
-            "(?i)key|token|secret|passw|pwd|auth|signature|credential|session|cookie|^(sig|code|pw|pass|appid)$");
-    private static final Pattern SECRET_WORD = Pattern.compile("[\\w+~.-]{8,}=*");
+
     private static final Pattern REFERENCE = Pattern.compile("\\{secret:([^}]*)}");
 
     private final Map<String, String> byLabel = new ConcurrentHashMap<>();
-
-    /** Whether a header, parameter or member of this name usually holds a secret. */
-    public static boolean secretName(String name) {
-        return SECRET_NAME.matcher(name).find();
-    }
 
     /** Adds a secret in each form that it takes on the wire. A later one with the same label replaces it. */
     public void add(String label, String secret) {
@@ -50,23 +43,11 @@ public final class Redactor {
         byLabel.put(label + "|base64", Base64.getEncoder().withoutPadding().encodeToString(value.getBytes(UTF_8)));
     }
 
-    /**
-     * Adds the words of a text that look like keys. Connect hands over a setting with its ConfigProvider references
-     * already filled in, so which part of a URI or body is the secret cannot be known.
-     */
-    public void addSuspects(String label, String text) {
-        Matcher words = SECRET_WORD.matcher(text);
-        for (int count = 0; words.find(); ) {
-            if (looksRandom(words.group())) {
-                add(label + "#" + count++, words.group().replace("=", ""));
-            }
-        }
-    }
-
-    private static boolean looksRandom(String word) {
-        boolean mixed = word.chars().anyMatch(Character::isDigit)
-                && word.chars().filter(Character::isLetter).count() > 2;
-        return mixed && !word.matches("(?i).*\\.(json|xml|csv|tsv|txt|xlsx?|gz|zip|php|aspx?)");
+    /** Gives the header for HTTP Basic credentials, which is a secret in a form of its own. */
+    public String basic(String label, String user, String password) {
+        String encoded = Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
+        add(label, encoded);
+        return "Basic " + encoded;
     }
 
     /** Adds a query parameter that is probably public. Its value is hidden only where it follows its name. */

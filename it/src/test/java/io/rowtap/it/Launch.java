@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** One use of the launcher, from a folder with a space in its name and through a symbolic link. */
 final class Launch implements AutoCloseable {
@@ -18,6 +19,10 @@ final class Launch implements AutoCloseable {
     private final Process process;
 
     Launch(String... arguments) throws IOException {
+        this(Map.of(), arguments);
+    }
+
+    Launch(Map<String, String> environment, String... arguments) throws IOException {
         Files.createSymbolicLink(folder.resolve("rowtap"), Build.HOME.resolve("rowtap"));
         List<String> command = new ArrayList<>(List.of("./rowtap"));
         command.addAll(List.of(arguments));
@@ -26,6 +31,7 @@ final class Launch implements AutoCloseable {
                 .redirectOutput(folder.resolve("out").toFile())
                 .redirectError(folder.resolve("err").toFile());
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        builder.environment().putAll(environment);
         process = builder.start();
     }
 

@@ -1,7 +1,5 @@
 package io.rowtap.source.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.rowtap.settings.Group;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Settings;
@@ -55,12 +53,11 @@ public final class Clients {
                 .map(host -> new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(host, settings.get(PORT))))
                 .orElse(null);
         this.proxyCredentials = settings.find(USER)
-                .map(user ->
-                        okhttp3.Credentials.basic(user, settings.find(PASSWORD).orElse(""), UTF_8))
+                .map(user -> redactor.basic(
+                        "proxy." + user.hashCode(),
+                        user,
+                        settings.find(PASSWORD).orElse("")))
                 .orElse(null);
-        if (proxyCredentials != null) {
-            redactor.add("proxy." + settings.get(USER).hashCode(), proxyCredentials.substring("Basic ".length()));
-        }
     }
 
     /** What two calls must have in common to share their clients. */

@@ -21,6 +21,7 @@ import io.rowtap.source.Query;
 import io.rowtap.source.Session;
 import io.rowtap.source.Setback;
 import io.rowtap.source.Source;
+import io.rowtap.source.http.auth.AuthSettings;
 import io.rowtap.text.Scope;
 import java.io.IOException;
 import java.time.Instant;
@@ -45,6 +46,9 @@ final class HttpSource implements Source {
     HttpSource(Call call, Scope scope, Http http) {
         Settings settings = call.settings();
         RequestTemplate template = RequestTemplate.of(settings);
+        if (settings.has(AuthSettings.AWS_SECRET) && !settings.mentions(AuthSettings.SCHEME)) {
+            throw settings.mistake(AuthSettings.AWS_SECRET, "no scheme would use it. Set auth.scheme to aws");
+        }
         this.session = call.session();
         this.formats = new Formats(settings);
         this.verdicts = new Verdicts(settings);

@@ -26,6 +26,10 @@ public final class Pem {
     /** In DER: version 0, and the algorithm rsaEncryption. */
     private static final byte[] PKCS8_RSA = HexFormat.of().parseHex("020100300d06092a864886f70d0101010500");
 
+    /** The same for an elliptic key on the curve P-256. */
+    private static final byte[] PKCS8_P256 =
+            HexFormat.of().parseHex("020100301306072a8648ce3d020106082a8648ce3d030107");
+
     private Pem() {}
 
     static List<Certificate> certificates(String pem) throws GeneralSecurityException {
@@ -48,6 +52,10 @@ public final class Pem {
                 case "PRIVATE KEY" -> new PKCS8EncodedKeySpec(bytes(block));
                 case "RSA PRIVATE KEY" ->
                     new PKCS8EncodedKeySpec(der(0x30, PKCS8_RSA, der(0x04, new byte[0], bytes(block))));
+                case "EC PRIVATE KEY" ->
+                    bytes(block).length < 128
+                            ? new PKCS8EncodedKeySpec(der(0x30, PKCS8_P256, der(0x04, new byte[0], bytes(block))))
+                            : null;
                 case "ENCRYPTED PRIVATE KEY" -> decrypt(new EncryptedPrivateKeyInfo(bytes(block)), password);
                 default -> null;
             };
@@ -73,7 +81,11 @@ public final class Pem {
                 javax.crypto.Cipher.DECRYPT_MODE,
                 SecretKeyFactory.getInstance(algorithm).generateSecret(new PBEKeySpec(password.toCharArray())),
                 info.getAlgParameters());
-        return info.getKeySpec(cipher);
+        try {
+            return info.getKeySpec(cipher);
+        } catch (InvalidKeySpecException e) {
+            throw new GeneralSecurityException("its key is encrypted, and the password does not open it", e);
+        }
     }
 
     private static byte[] bytes(Matcher block) throws GeneralSecurityException {
@@ -84,13 +96,16 @@ public final class Pem {
         }
     }
 
-    /** An RSA key is always long enough to need two bytes for its length. */
     private static byte[] der(int tag, byte[] first, byte[] second) {
         int length = first.length + second.length;
-        return ByteBuffer.allocate(4 + length)
+        byte[] size = length < 128
+                ? new byte[] {(byte) length}
+                : length < 256
+                        ? new byte[] {(byte) 0x81, (byte) length}
+                        : new byte[] {(byte) 0x82, (byte) (length >> 8), (byte) length};
+        return ByteBuffer.allocate(1 + size.length + length)
                 .put((byte) tag)
-                .put((byte) 0x82)
-                .putShort((short) length)
+                .put(size)
                 .put(first)
                 .put(second)
                 .array();

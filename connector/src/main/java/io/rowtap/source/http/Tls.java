@@ -135,13 +135,18 @@ public final class Tls {
         String text = new String(bytes, ISO_8859_1);
         if (text.contains("-----BEGIN")) {
             authorities.addAll(Pem.certificates(text));
+        } else if (bytes.length > 4 && bytes[4] == 0x30) {
+            // In DER a certificate goes on with a sequence, where a PKCS12 file has its version.
+            authorities.addAll(java.security.cert.CertificateFactory.getInstance("X.509")
+                    .generateCertificates(new ByteArrayInputStream(bytes)));
         } else if (bytes.length > 0) {
             KeyStore file = load(bytes, password);
             for (String alias : Collections.list(file.aliases())) {
                 authorities.add(file.getCertificate(alias));
             }
             if (authorities.isEmpty()) {
-                throw new GeneralSecurityException("it shows no certificate; check ssl.truststore.password");
+                throw new GeneralSecurityException(
+                        "it shows Java no trusted certificate. Check ssl.truststore.password, or give the PEM file instead");
             }
         }
         authorities.addAll(List.of(trustManager(null).getAcceptedIssuers()));

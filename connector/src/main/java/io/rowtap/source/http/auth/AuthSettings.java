@@ -8,6 +8,7 @@ import io.rowtap.source.http.Locator;
 import io.rowtap.source.http.Target;
 import io.rowtap.text.Template;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The authentication settings. */
 public final class AuthSettings {
@@ -44,9 +45,9 @@ public final class AuthSettings {
             GROUP.define("oauth.client.secret", Type.SECRET, null, "The client's secret.", "OAuthClientSecret");
     static final Setting<String> CLIENT_AUTH = GROUP.define(
             "oauth.client.auth",
-            Type.choice("auto", "header", "body"),
+            Type.choice("auto", "header", "body", "raw_header"),
             "auto",
-            "How the client's secret is sent. `auto` tries a Basic header, then the body, and keeps what works.");
+            "How the client's secret is sent: in a Basic header, URL-encoded as RFC 6749 asks or raw, or in the body. `auto` keeps the first that works.");
     static final Setting<Template> TOKEN_URL =
             GROUP.define("oauth.access.token.url", Type.TEMPLATE, null, "The token endpoint.", "OAuthAccessTokenURL");
     static final Setting<Template> REFRESH_URL = GROUP.define(
@@ -67,8 +68,13 @@ public final class AuthSettings {
             "oauth.params",
             Type.TEMPLATE,
             null,
-            "More parameters for the token and authorization endpoints, as `a=1&b=2`.",
+            "More parameters for the token endpoint, as `a=1&b=2`.",
             "OAuthParams");
+    static final Setting<Template> AUTHORIZATION_PARAMS = GROUP.define(
+            "oauth.authorization.params",
+            Type.TEMPLATE,
+            null,
+            "For `rowtap authorize`: more parameters for the consent page.");
     static final Setting<Template> AUTHORIZATION_URL = GROUP.define(
             "oauth.authorization.url",
             Type.TEMPLATE,
@@ -137,12 +143,18 @@ public final class AuthSettings {
 
     /** Credentials that no scheme would send are a mistake, which the source's 401 would explain less well. */
     public static void checkSchemeIsNamed(Settings configured, Settings all) {
-        Map<Setting<?>, String> schemes =
-                Map.of(PASSWORD, "basic or digest", TOKEN, "bearer", TOKEN_URL, "oauth", LOGIN_URI, "login");
+        Map<Setting<?>, String> schemes = Map.of(
+                PASSWORD, "basic or digest", TOKEN, "bearer", TOKEN_URL, "oauth", JWT_KEY, "oauth", LOGIN_URI, "login");
         schemes.forEach((credential, scheme) -> {
             if (configured.has(credential) && !all.mentions(SCHEME)) {
                 throw configured.mistake(credential, "no scheme would use it. Set auth.scheme to " + scheme);
             }
         });
+    }
+
+    /** An RSD may use these names for values of its own, so there it is only a doubt. */
+    public static boolean hasUnusedCredentials(Settings settings) {
+        return !settings.mentions(SCHEME)
+                && Stream.of(PASSWORD, TOKEN, CLIENT_SECRET, AWS_SECRET).anyMatch(settings::has);
     }
 }

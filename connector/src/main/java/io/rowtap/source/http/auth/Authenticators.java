@@ -1,7 +1,5 @@
 package io.rowtap.source.http.auth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.rowtap.settings.Settings;
 import io.rowtap.source.http.Authenticator;
 import io.rowtap.source.http.Credentials;
@@ -58,10 +56,9 @@ public final class Authenticators {
         SecretLog secrets = new SecretLog(redactor, label);
         return switch (scheme) {
             case "basic" -> {
-                String header = basic(
+                String header = secrets.basic(
                         settings.get(AuthSettings.USER),
-                        settings.find(AuthSettings.PASSWORD).orElse(""),
-                        secrets);
+                        settings.find(AuthSettings.PASSWORD).orElse(""));
                 yield () -> request ->
                         request.newBuilder().header("Authorization", header).build();
             }
@@ -88,11 +85,5 @@ public final class Authenticators {
                     AuthSettings.TOKEN_PARAM, "to send the token in the body, write {{login.token}} in data");
         }
         return target;
-    }
-
-    static String basic(String user, String password, SecretLog secrets) {
-        String header = okhttp3.Credentials.basic(user, password, UTF_8);
-        secrets.constant("basic", header.substring("Basic ".length()));
-        return header;
     }
 }

@@ -37,9 +37,15 @@ final class JwtAssertion {
         try {
             this.account = JSON.readTree(text.startsWith("{") ? text : "{}");
             this.key = Pem.privateKey(account.path("private_key").asText(text), "");
-        } catch (IOException | GeneralSecurityException e) {
+        } catch (IOException e) {
             throw settings.mistake(
-                    AuthSettings.JWT_KEY, "it is neither an unencrypted PEM private key nor a service account's JSON");
+                    AuthSettings.JWT_KEY, "it is neither a PEM private key nor a service account's JSON");
+        } catch (GeneralSecurityException e) {
+            throw settings.mistake(AuthSettings.JWT_KEY, RowtapException.describe(e));
+        }
+        if (key instanceof java.security.interfaces.ECKey elliptic
+                && elliptic.getParams().getOrder().bitLength() != 256) {
+            throw settings.mistake(AuthSettings.JWT_KEY, "an elliptic key must be on the curve P-256");
         }
         this.issuer = settings.find(AuthSettings.JWT_ISSUER)
                 .or(() -> member("client_email"))

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import io.rowtap.RowtapException;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Settings;
-import io.rowtap.settings.Type;
-import io.rowtap.source.FileRoots;
+import io.rowtap.source.LocatedException;
+import io.rowtap.source.Setback;
 import io.rowtap.source.http.Draft;
 import io.rowtap.source.http.Locator;
 import io.rowtap.source.http.Origins;
@@ -16,11 +16,15 @@ import io.rowtap.text.Scope;
 import io.rowtap.text.Template;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
@@ -51,14 +55,21 @@ public final class OAuth {
     private final Scope scope;
     private final Poster poster;
     private final SecretLog secrets;
-    private String clientAuth;
+    /** The ways of sending the client's secret that are still to be tried; one, once one has worked. */
+    private List<String> clientAuth;
 
     private OAuth(Settings settings, Scope scope, Poster poster, SecretLog secrets) {
         this.settings = settings;
         this.scope = scope;
         this.poster = poster;
         this.secrets = secrets;
-        this.clientAuth = settings.has(AuthSettings.CLIENT_SECRET) ? settings.get(AuthSettings.CLIENT_AUTH) : "body";
+        String way = settings.has(AuthSettings.CLIENT_SECRET) ? settings.get(AuthSettings.CLIENT_AUTH) : "body";
+        boolean encodingMatters = settings.find(AuthSettings.CLIENT_SECRET)
+                .filter(secret -> !secret.equals(Escaping.percent(secret)))
+                .isPresent();
+        this.clientAuth = !way.equals("auto")
+                ? List.of(way)
+                : List.of("header", "body", "raw_header").subList(0, encodingMatters ? 3 : 2);
     }
 
     /** A client for the authorization-code flow. */
@@ -115,19 +126,24 @@ public final class OAuth {
         HttpUrl.Builder url = Origins.written(
                         settings.get(AuthSettings.AUTHORIZATION_URL).render(scope, Escaping.URL))
                 .newBuilder();
-        Map<String, String> parameters = withCommon(Map.of(
-                "response_type",
-                "code",
-                "client_id",
-                settings.get(AuthSettings.CLIENT_ID),
-                "redirect_uri",
-                redirectUrl,
-                "state",
-                state,
-                "code_challenge",
-                okio.ByteString.encodeUtf8(verifier).sha256().base64Url().replace("=", ""),
-                "code_challenge_method",
-                "S256"));
+        Map<String, String> parameters = withCommon(
+                AuthSettings.AUTHORIZATION_PARAMS,
+                Map.of(
+                        "response_type",
+                        "code",
+                        "client_id",
+                        settings.get(AuthSettings.CLIENT_ID),
+                        "redirect_uri",
+                        redirectUrl,
+                        "state",
+                        state,
+                        "code_challenge",
+                        okio.ByteString.encodeUtf8(verifier)
+                                .sha256()
+                                .base64Url()
+                                .replace("=", ""),
+                        "code_challenge_method",
+                        "S256"));
         parameters.forEach(url::setQueryParameter);
         return url.build();
     }
@@ -146,27 +162,26 @@ public final class OAuth {
     }
 
     Tokens request(Template url, Map<String, String> grant, String remedy) {
-        if (!clientAuth.equals("auto")) {
-            return request(url, grant, clientAuth, remedy);
-        }
         // RFC 6749 makes servers accept the header, and many accept only the body.
-        try {
-            Tokens tokens = request(url, grant, "header", remedy);
-            clientAuth = "header";
-            return tokens;
-        } catch (TokenReply.Denied byHeader) {
+        List<LocatedException> failures = new ArrayList<>();
+        for (String way : clientAuth) {
             try {
-                Tokens tokens = request(url, grant, "body", remedy);
-                clientAuth = "body";
+                Tokens tokens = request(url, grant, way, remedy);
+                clientAuth = List.of(way);
                 return tokens;
-            } catch (TokenReply.Denied inBody) {
-                throw RowtapException.describe(inBody).contains("invalid_client") ? byHeader : inBody;
+            } catch (TokenReply.Denied | Setback failure) {
+                failures.add(failure);
             }
         }
+        throw Collections.min(
+                failures,
+                Comparator.comparing((LocatedException failure) -> !(failure instanceof Setback))
+                        .thenComparing(
+                                failure -> RowtapException.describe(failure).contains("invalid_client")));
     }
 
     private Tokens request(Template url, Map<String, String> grant, String sendSecret, String remedy) {
-        Map<String, String> form = withCommon(grant);
+        Map<String, String> form = withCommon(AuthSettings.PARAMS, grant);
         Optional<String> secret = settings.find(AuthSettings.CLIENT_SECRET).map(String::strip);
         if (sendSecret.equals("body")) {
             settings.find(AuthSettings.CLIENT_ID).ifPresent(id -> form.put("client_id", id));
@@ -177,10 +192,11 @@ public final class OAuth {
                 .collect(joining("&"));
         Draft request = Draft.post(Origins.written(url.render(scope, Escaping.URL)), body, Draft.FORM)
                 .withHeader("Accept", Draft.JSON);
-        if (sendSecret.equals("header")) {
-            String id = Escaping.percent(settings.get(AuthSettings.CLIENT_ID));
+        if (!sendSecret.equals("body")) {
+            UnaryOperator<String> encode = sendSecret.equals("header") ? Escaping::percent : UnaryOperator.identity();
             request = request.withHeader(
-                    "Authorization", Authenticators.basic(id, Escaping.percent(secret.orElse("")), secrets));
+                    "Authorization",
+                    secrets.basic(encode.apply(settings.get(AuthSettings.CLIENT_ID)), encode.apply(secret.orElse(""))));
         }
         TokenReply reply =
                 TokenReply.of(poster, request, List.of(ACCESS_TOKEN, EXPIRES_IN, REFRESH_TOKEN, ERROR), remedy);
@@ -200,17 +216,14 @@ public final class OAuth {
                 reply.find(REFRESH_TOKEN).map(secrets::obtained).orElse(null));
     }
 
-    private Map<String, String> withCommon(Map<String, String> own) {
+    private Map<String, String> withCommon(Setting<Template> more, Map<String, String> own) {
         Map<String, String> all = new TreeMap<>(own);
-        settings.find(AuthSettings.SCOPE).ifPresent(scopes -> all.put("scope", scopes));
-        for (String pair : Type.split(
-                settings.find(AuthSettings.PARAMS)
-                        .map(params -> params.render(scope, Escaping.FORM).toString())
-                        .orElse(""),
-                "&")) {
-            String[] parts = pair.split("=", 2);
-            all.put(FileRoots.percentDecode(parts[0]), parts.length == 2 ? FileRoots.percentDecode(parts[1]) : "");
+        if (!own.containsKey("code")) {
+            settings.find(AuthSettings.SCOPE).ifPresent(scopes -> all.put("scope", scopes));
         }
+        settings.find(more)
+                .ifPresent(params -> all.putAll(
+                        TokenReply.form(params.render(scope, Escaping.FORM).toString())));
         return all;
     }
 }

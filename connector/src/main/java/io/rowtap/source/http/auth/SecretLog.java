@@ -17,12 +17,12 @@ final class SecretLog {
         this.label = label;
     }
 
-    void constant(String name, String secret) {
-        redactor.add(label + "." + name, secret);
+    String basic(String user, String password) {
+        return redactor.basic(label + ".basic", user, password);
     }
 
     String obtained(String secret) {
-        constant("token" + Math.floorMod(count.getAndIncrement(), RECENT), secret);
+        redactor.add(label + ".token" + Math.floorMod(count.getAndIncrement(), RECENT), secret);
         return secret;
     }
 }

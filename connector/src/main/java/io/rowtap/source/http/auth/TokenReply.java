@@ -1,5 +1,8 @@
 package io.rowtap.source.http.auth;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.rowtap.RowtapException;
 import io.rowtap.format.Body;
 import io.rowtap.format.Cell;
@@ -21,7 +24,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import okhttp3.HttpUrl;
 
 /** The values wanted from the reply to a request for a token. */
 final class TokenReply {
@@ -47,14 +52,31 @@ final class TokenReply {
             List<Probe> probes = wanted.stream()
                     .flatMap(locator -> Stream.ofNullable(locator.probe()))
                     .toList();
-            Body body = reply.body().head();
+            Body body = asDocument(reply.body().head());
             Envelope envelope =
                     probes.isEmpty() ? Envelope.empty() : Shaper.probe(body, Formats.ofDocument(body), probes);
             return new TokenReply(new Page(reply.url(), reply.headers(), envelope), place);
         } catch (MalformedException | IOException e) {
             // The parser's message may quote the token.
-            throw Setback.badReply(place, "it is neither JSON nor XML");
+            throw Setback.badReply(place, "it is not JSON, XML or a form");
         }
+    }
+
+    private static Body asDocument(Body body) throws IOException {
+        String text = body.start(1 << 16).strip();
+        return text.matches("\\w+=\\S*")
+                ? Body.of(body.label(), new ObjectMapper().writeValueAsBytes(form(text)))
+                : body;
+    }
+
+    static Map<String, String> form(String encoded) {
+        HttpUrl url = new HttpUrl.Builder()
+                .scheme("http")
+                .host("form")
+                .encodedQuery(encoded.strip())
+                .build();
+        return url.queryParameterNames().stream()
+                .collect(Collectors.toMap(name -> name, name -> requireNonNullElse(url.queryParameter(name), "")));
     }
 
     Optional<String> find(Locator locator) {
