@@ -29,6 +29,10 @@ final class LintCommand implements Callable<Integer> {
             describe(plan.tables()).print(out);
             out.println();
         }
+        plan.tables().stream()
+                .filter(table -> !table.needs().all().isEmpty())
+                .forEach(table -> out.println("note: Table " + table.name() + " takes "
+                        + String.join(", ", table.needs().all())));
         List<Problem> problems = plan.problems();
         problems.forEach(problem -> out.println("error: " + problem.message()));
         // A profile is sound without its credentials, so that it can be checked where there are none.

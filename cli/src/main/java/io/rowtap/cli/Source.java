@@ -1,9 +1,12 @@
 package io.rowtap.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.rowtap.cli.kafka.Providers;
 import io.rowtap.source.FileRoots;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +18,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.ZipFile;
 
 /**
  * What the user named on the command line, as a connector config.
@@ -26,7 +30,6 @@ record Source(Map<String, String> config, List<Path> files) {
     private static final String PATH_KEYS = "location|(table\\..+\\.)?(ssl\\.\\w+\\.location|response\\.storage)";
     private static final Map<String, String> DEFAULTS =
             Map.of("name", "rowtap", "connector.class", "io.rowtap.connect.RowtapSourceConnector");
-    private static final List<String> PROFILE_EXTENSIONS = List.of(".rsd", ".zip", ".apip");
 
     /** Not java.net.URI, which refuses the spaces and placeholders that the connector accepts. */
     private static final Pattern URL = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*://[^/?#]*(?<path>[^?#]*)");
@@ -74,7 +77,7 @@ record Source(Map<String, String> config, List<Path> files) {
                     + "or a URL with its http:// or https://.");
         }
         String name = path.toString().toLowerCase(Locale.ROOT);
-        if (Files.isDirectory(path) || PROFILE_EXTENSIONS.stream().anyMatch(name::endsWith)) {
+        if (Files.isDirectory(path) || isProfile(path, name)) {
             return new Source(Map.of(LOCATION, path.toString()), List.of());
         }
         Optional<Map<String, String>> connector = name.endsWith(".json") ? ConnectorFile.read(path) : Optional.empty();
@@ -82,6 +85,24 @@ record Source(Map<String, String> config, List<Path> files) {
         return connector.isPresent()
                 ? new Source(locatedFrom(folder, connector.get()), List.of(folder))
                 : new Source(table(path.toUri().getPath(), path.toUri().toString()), List.of(path));
+    }
+
+    /** A zip or a JSON file is a profile if it has an RSD in it, and data otherwise. */
+    private static boolean isProfile(Path file, String name) throws IOException {
+        if (name.endsWith(".zip")) {
+            try (ZipFile zip = new ZipFile(file.toFile(), ISO_8859_1)) {
+                return zip.stream()
+                        .anyMatch(entry ->
+                                entry.getName().toLowerCase(Locale.ROOT).endsWith(".rsd"));
+            }
+        }
+        if (name.endsWith(".json")) {
+            try (InputStream in = Files.newInputStream(file)) {
+                String start = new String(in.readNBytes(1 << 20), ISO_8859_1);
+                return start.contains("\"objects\"") && start.contains("\"files\"") && start.contains(".rsd\"");
+            }
+        }
+        return name.endsWith(".rsd") || name.endsWith(".apip");
     }
 
     private static Stream<Path> filesIn(Map<String, String> settings) {

@@ -29,8 +29,6 @@ import org.jspecify.annotations.Nullable;
  * @param zone for times that name none
  */
 public record Conversions(ZoneId zone, Dates.Order dateOrder) {
-    /** From here on an epoch number is milliseconds: as seconds it would be past the year 5000. */
-    private static final BigDecimal FIRST_MILLIS = BigDecimal.TEN.pow(11);
 
     private static final BigDecimal LAST_SECOND = BigDecimal.valueOf(253_402_300_800L);
     private static final Pattern COMPACT_DATE =
@@ -170,7 +168,8 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder) {
                 && (kind == Kind.NUMBER
                         || (Numbers.isPlain(text, 30, true) && (text.length() > 8 || text.equals("0"))))) {
             // Shorter text, such as 2024, is more likely a year than a moment in January 1970.
-            moment = epoch(number(text, Numbers.Decimals.POINT)).atOffset(ZoneOffset.UTC);
+            moment = epochSeconds(Dates.epochSeconds(number(text, Numbers.Decimals.POINT)))
+                    .atOffset(ZoneOffset.UTC);
         }
         if (moment == null) {
             throw new Misfit(
@@ -179,10 +178,6 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder) {
                             : "it is not a date in a spelling that Rowtap knows");
         }
         return moment;
-    }
-
-    private static Instant epoch(BigDecimal number) throws Misfit {
-        return epochSeconds(number.abs().compareTo(FIRST_MILLIS) < 0 ? number : number.movePointLeft(3));
     }
 
     public static Instant epochSeconds(BigDecimal seconds) throws Misfit {

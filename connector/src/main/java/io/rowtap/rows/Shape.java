@@ -11,6 +11,7 @@ import java.util.stream.Stream;
  *
  * @param rowPaths empty if they are to be detected
  * @param keepSource whether bad rows need their source text
+ * @param needsColumns whether rows that have none of the columns show a mistake; a script may only want the call made
  */
 public record Shape(
         Layout layout,
@@ -18,9 +19,10 @@ public record Shape(
         DataModel model,
         List<Probe> probes,
         Conversions conversions,
-        boolean keepSource) {
+        boolean keepSource,
+        boolean needsColumns) {
 
-    public static Shape of(Layout layout, Settings settings, List<Probe> probes) {
+    public static Shape of(Layout layout, Settings settings, List<Probe> probes, boolean needsColumns) {
         Stream<Probe> deletions = settings.find(RowSettings.DELETE_PATH).orElse(Condition.NEVER).alternatives().stream()
                 .map(probe -> probe.as(Probe.Purpose.DELETION));
         List<DataPath> rowPaths = settings.find(RowSettings.REPEAT_ELEMENT).orElse(List.of());
@@ -42,6 +44,7 @@ public record Shape(
                 model,
                 Stream.concat(probes.stream(), deletions).distinct().toList(),
                 Conversions.of(settings),
-                settings.has(RowSettings.DEAD_LETTER_TOPIC));
+                settings.has(RowSettings.DEAD_LETTER_TOPIC),
+                needsColumns);
     }
 }

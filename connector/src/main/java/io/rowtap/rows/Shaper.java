@@ -57,7 +57,7 @@ public final class Shaper {
     /** Looks up some values in a response whose rows are of no interest. */
     public static Envelope probe(Body body, Format format, List<Probe> probes) throws IOException {
         Conversions unused = new Conversions(ZoneOffset.UTC, Dates.Order.UNKNOWN);
-        Shape shape = new Shape(new Layout("", List.of()), List.of(), DataModel.DOCUMENT, probes, unused, false);
+        Shape shape = new Shape(new Layout("", List.of()), List.of(), DataModel.DOCUMENT, probes, unused, false, false);
         return scout(new PathTree(shape, List.of(), format.syntax()), body, format).envelope;
     }
 
@@ -237,7 +237,10 @@ public final class Shaper {
         }
 
         private void checkColumns(Envelope envelope) {
-            if (envelope.records > 0 && !envelope.matchedColumn && tree.columns.length > 0) {
+            if (envelope.records > 0
+                    && !envelope.matchedColumn
+                    && tree.columns.length > 0
+                    && tree.shape.needsColumns()) {
                 throw new RowtapException(
                         "the rows at " + tree.rowPaths.get(0) + " have none of the table's columns, such as "
                                 + tree.columns[0].path() + ". Check repeat.element and the columns' paths");

@@ -1,33 +1,36 @@
 package io.rowtap.script;
 
-import java.util.List;
-
-/** {@code call}: reads a source, and runs its body for each row. */
-record CallStatement(Element element, Operation operation, Statement.Block body, CallAnalysis.Role role)
-        implements Statement {
+/** {@code call}: reads a source or runs another script, and runs its body for each row. */
+record CallStatement(Element element, Operation operation, Loop loop, CallAnalysis.Role role) implements Statement {
     @Override
     public Flow run(Execution execution) {
-        Item inputs = inputs(execution.items());
-        if (role.onePass()) {
+        Item inputs = inputs(execution);
+        Script procedure = operation.procedure();
+        if (procedure != null) {
+            loop.over(execution, body -> execution.callScript(procedure, inputs, body));
+        } else if (role.onePass()) {
             execution.readInOnePass(this, inputs);
-            return Flow.NEXT;
+        } else {
+            loop.over(execution, body -> execution.readRowByRow(this, inputs, body));
         }
-        List<String> names = element.attribute("out", "output").stream().toList();
-        execution.readRowByRow(
-                this, inputs, row -> execution.items().within(row, names, () -> body.run(execution)) != Flow.BREAK);
         return Flow.NEXT;
     }
 
     @Override
     public void rehearse(Rehearsal rehearsal) {
-        rehearsal.call(this, inputs(rehearsal.items()));
-        rehearsal.items().within(new Item(), List.of(), () -> {
-            body.rehearse(rehearsal);
-            return true;
-        });
+        if (operation.procedure() == null) {
+            rehearsal.call(this, () -> inputs(rehearsal));
+        }
+        loop.rehearse(rehearsal);
     }
 
-    private Item inputs(Items items) {
-        return element.attribute("in", "input").map(items::named).orElseGet(items::defaultInputs);
+    private Item inputs(Variables variables) {
+        Item inputs = new Item();
+        inputs.assignAll(element.attribute("in", "input")
+                .map(variables.items()::named)
+                .orElseGet(variables.items()::defaultInputs));
+        operation.parameters().forEach((name, value) -> inputs.set(name, value.evaluate(variables)));
+        UriFilters.apply(inputs, variables, operation.fillsBraces());
+        return inputs;
     }
 }

@@ -7,22 +7,33 @@ import io.rowtap.settings.Type;
 import io.rowtap.text.Text;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What an RSD's info block declares. */
-record Info(List<Column> columns, List<Input> inputs) {
+/**
+ * What an RSD's info block declares.
+ *
+ * @param filters for a column or an input, the query parameter or {@code {name}} that its value goes to
+ */
+record Info(List<Column> columns, List<Input> inputs, Map<String, String> filters) {
     record Input(String name, boolean required, @Nullable String fallback, List<String> allowed) {}
 
     static Info of(Element script) {
         List<Column> columns = new ArrayList<>();
         List<Input> inputs = new ArrayList<>();
         Set<String> names = new HashSet<>();
-        for (Element entry : script.children("info")
+        Map<String, String> filters = new LinkedHashMap<>();
+        for (Element entry : script.all()
+                .filter(element -> element.name().equals("info"))
                 .flatMap(info -> info.children().stream())
                 .toList()) {
+            entry.attribute("filter")
+                    .filter(filter -> filter.matches("\\{?[\\w.\\[\\]-]+}?"))
+                    .ifPresent(filter -> filters.put(entry.require("name"), filter));
             switch (entry.name()) {
                 case "attr" -> {
                     if (!names.add(entry.require("name"))) {
@@ -37,11 +48,15 @@ record Info(List<Column> columns, List<Input> inputs) {
                             entry.flag("required", "req"),
                             entry.attribute("default", "def").orElse(null),
                             Type.split(entry.attribute("values").orElse(""), ",")));
-                case "output" -> {}
+                case "output" -> {
+                    if (!entry.require("name").contains("*") && names.add(entry.require("name"))) {
+                        columns.add(entry.located(() -> column(entry)));
+                    }
+                }
                 default -> throw entry.place().mistake("info holds attr and input elements, not " + entry.name());
             }
         }
-        return new Info(List.copyOf(columns), List.copyOf(inputs));
+        return new Info(List.copyOf(columns), List.copyOf(inputs), filters);
     }
 
     static List<String> unknownTypes(Element script) {

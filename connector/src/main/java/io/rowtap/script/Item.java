@@ -1,11 +1,18 @@
 package io.rowtap.script;
 
 import io.rowtap.RowtapException;
+import io.rowtap.rows.Column;
+import io.rowtap.rows.Row;
+import io.rowtap.text.Patterns;
 import io.rowtap.text.Text;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +23,96 @@ final class Item {
     private final NavigableMap<String, NavigableMap<Integer, Text>> attributes =
             new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     /** A response's values. They are kept apart so that a column called uri or method is never a call's input. */
-    private final NavigableMap<String, Text> received = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final NavigableMap<String, @Nullable Text> received = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    private final Map<String, Text> controls = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final boolean controlsOnly;
+    private @Nullable Row row;
+    private boolean sent;
+
+    Item() {
+        this(false);
+    }
+
+    /** @param controlsOnly whether it only adds names such as _value, and leaves the default item as it is */
+    Item(boolean controlsOnly) {
+        this.controlsOnly = controlsOnly;
+    }
+
+    /** A row whose columns are all text. */
+    static Item of(Row row) {
+        Item item = new Item();
+        item.row = row;
+        List<Column> columns = row.layout().columns();
+        for (int i = 0; i < columns.size(); i++) {
+            item.receive(columns.get(i).name(), (String) row.get(i));
+        }
+        return item;
+    }
+
+    Item copy() {
+        Item copy = new Item();
+        names("*").forEach(name -> copy.received.put(name, find(name)));
+        copy.row = row;
+        return copy;
+    }
+
+    boolean controlsOnly() {
+        return controlsOnly;
+    }
+
+    @Nullable
+    Row row() {
+        return row;
+    }
+
+    /** Says that the row has gone to the table already, so that a push does nothing. */
+    void markSent() {
+        sent = true;
+    }
+
+    boolean isSent() {
+        return sent;
+    }
+
+    void control(String name, Text value) {
+        controls.put(name, value);
+    }
+
+    /** Whether a response could have given this name a value, and did not. */
+    boolean receivedNull(String name) {
+        return received.containsKey(name) && received.get(name) == null;
+    }
+
+    /** The names that match a pattern with *, in alphabetical order. */
+    List<String> names(String pattern) {
+        com.google.re2j.Pattern wanted = Patterns.glob(pattern.toLowerCase(Locale.ROOT));
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        names.addAll(attributes.keySet());
+        names.addAll(received.keySet());
+        return names.stream()
+                .filter(name -> wanted.matches(name.toLowerCase(Locale.ROOT))
+                        && !values(name).isEmpty())
+                .toList();
+    }
+
+    void copy(Item from, String name, String as) {
+        List<Text> values = from.values(name);
+        attributes.remove(as);
+        values.forEach(value -> set(as + "#", value));
+    }
+
+    void remove(String pattern) {
+        NavigableMap<Integer, Text> values = attributes.get(base(pattern));
+        if (values != null && values.size() > 1 && !base(pattern).equals(pattern)) {
+            values.remove(index(pattern));
+            return;
+        }
+        for (String name : names(base(pattern))) {
+            attributes.remove(name);
+            received.replace(name, null);
+        }
+    }
 
     /** Takes {@code a}, {@code a#2}, and {@code a#}, which appends. */
     void set(String attribute, Text value) {
@@ -28,8 +124,8 @@ final class Item {
         }
     }
 
-    void receive(String name, Text value) {
-        received.put(name, value);
+    void receive(String name, @Nullable String value) {
+        received.put(name, value == null ? null : Text.of(value, Text.Origin.RESPONSE));
     }
 
     /** {@code a#} is the number of values. */
@@ -40,7 +136,9 @@ final class Item {
             return count == 0 ? null : Text.of(String.valueOf(count));
         }
         NavigableMap<Integer, Text> values = attributes.get(base(attribute));
-        return values != null ? values.get(index(attribute)) : received.get(attribute.replaceFirst("#1$", ""));
+        return values != null
+                ? values.get(index(attribute))
+                : controls.getOrDefault(attribute, received.get(index(attribute) == 1 ? base(attribute) : attribute));
     }
 
     List<Text> values(String name) {

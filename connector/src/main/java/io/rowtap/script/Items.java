@@ -34,7 +34,10 @@ final class Items {
     }
 
     Item top() {
-        return defaults.getFirst();
+        return defaults.stream()
+                .filter(item -> !item.controlsOnly())
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Runs an action with a new default item on top, which is also known by these names. */
@@ -53,6 +56,13 @@ final class Items {
         Item merged = new Item();
         defaults.descendingIterator().forEachRemaining(merged::assignAll);
         return merged;
+    }
+
+    boolean isNullInRow(String name) {
+        int dot = name.indexOf('.');
+        Item owner = dot <= 0 ? null : named.get(name.substring(0, dot));
+        return (owner != null && owner.receivedNull(name.substring(dot + 1)))
+                || defaults.stream().anyMatch(item -> item.receivedNull(name));
     }
 
     /** Where a name is written to. A dot ends an item's name, except in a column's name or a Rowtap key. */

@@ -28,7 +28,7 @@ public record Needs(Set<String> all, Set<String> lacking, Set<String> placeholde
         Set<String> all = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         Set<String> written = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         Set<String> lacking = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        List<Template> templates = new ArrayList<>(table.inputs().values());
+        List<Template> templates = new ArrayList<>(table.inputs(true).values());
         table.script().root().all().forEach(element -> {
             boolean writes = element.name().matches("setc?");
             element.attributes()
@@ -40,11 +40,11 @@ public record Needs(Set<String> all, Set<String> lacking, Set<String> placeholde
                         () -> Template.parse(Text.of(element.attribute("value").orElse(element.text())))));
             }
         });
-        all.removeIf(key -> written.contains(key) || key.endsWith(Variables.ROWS_NEXT));
-        unknownInRehearsal.stream()
-                .flatMap(Needs::references)
-                .filter(all::contains)
-                .forEach(lacking::add);
+        unknownInRehearsal.stream().flatMap(Needs::references).forEach(lacking::add);
+        all.addAll(lacking);
+        Stream.of(all, lacking)
+                .forEach(keys -> keys.removeIf(key ->
+                        written.contains(key) || key.toLowerCase(Locale.ROOT).endsWith(Variables.ROWS_NEXT)));
         for (Info.Input input : table.script().info().inputs()) {
             String key = ScriptSettings.INPUT.prefix() + input.name();
             if (!input.name().equalsIgnoreCase(Variables.ROWS_NEXT) && input.required()) {
@@ -67,7 +67,7 @@ public record Needs(Set<String> all, Set<String> lacking, Set<String> placeholde
                     all.add(name);
                     lacking.add(name);
                 });
-        lacking.removeIf(key -> (key.startsWith("input.") ? table.inputs() : table.connection())
+        lacking.removeIf(key -> (key.startsWith("input.") ? table.inputs(false) : table.connection())
                 .containsKey(key.substring(key.indexOf('.') + 1)));
         return new Needs(all, lacking, placeholders);
     }

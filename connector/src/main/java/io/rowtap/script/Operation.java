@@ -1,29 +1,66 @@
 package io.rowtap.script;
 
+import io.rowtap.RowtapException;
+import io.rowtap.settings.Type;
+import io.rowtap.text.Interpolation;
 import io.rowtap.text.Spelling;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a call's {@code op} asks for.
+ * What a call's {@code op} asks for: a source, or another script.
  *
  * @param format null where the response decides
+ * @param parameters the inputs that follow a question mark
+ * @param fillsBraces whether every {@code {name}} in the URI stands for an input
  */
-record Operation(@Nullable String format) {
+record Operation(
+        @Nullable String format,
+        @Nullable Script procedure,
+        Map<String, Interpolation> parameters,
+        boolean fillsBraces) {
     /** What a table that is made of settings alone calls. */
     static final String ANY_FORMAT = "rowtapGet";
 
-    private static final Map<String, String> FORMATS =
-            Map.of("jsonproviderGet", "json", "xmlproviderGet", "xml", ANY_FORMAT, "");
+    static final Operation PLAIN = new Operation(null, null, Map.of(), false);
 
-    static Operation of(Element call) {
-        String name = call.require("op").strip();
-        return FORMATS.entrySet().stream()
-                .filter(known -> known.getKey().equalsIgnoreCase(name))
-                .findFirst()
-                .map(known -> new Operation(known.getValue().isEmpty() ? null : known.getValue()))
-                .orElseThrow(() -> call.place()
-                        .mistake("Rowtap does not know the operation " + name + "."
-                                + Spelling.suggest(name, FORMATS.keySet())));
+    private static final Map<String, String> FORMATS = Map.of(
+            "jsonproviderGet",
+            "json",
+            "xmlproviderGet",
+            "xml",
+            "apisadoExecuteJSONGet",
+            "json",
+            "apisadoExecuteXMLGet",
+            "xml",
+            ANY_FORMAT,
+            "");
+
+    static Operation of(Element call, Function<String, Optional<Script>> procedures) {
+        String[] nameAndQuery = call.require("op").strip().split("\\?", 2);
+        String name = nameAndQuery[0];
+        Map<String, Interpolation> parameters = new LinkedHashMap<>();
+        for (String pair : nameAndQuery.length < 2 ? List.<String>of() : Type.split(nameAndQuery[1], "&")) {
+            String[] parts = pair.split("=", 2);
+            parameters.put(parts[0], Interpolation.parse(parts.length < 2 ? "" : parts[1]));
+        }
+        for (Map.Entry<String, String> known : FORMATS.entrySet()) {
+            if (known.getKey().equalsIgnoreCase(name)) {
+                return new Operation(
+                        known.getValue().isEmpty() ? null : known.getValue(),
+                        null,
+                        parameters,
+                        known.getKey().startsWith("apisado"));
+            }
+        }
+        Script procedure = procedures
+                .apply(name)
+                .orElseThrow(() -> new RowtapException("Rowtap does not know the operation " + name
+                        + ", and the profile has no such script." + Spelling.suggest(name, FORMATS.keySet())));
+        return new Operation(null, procedure, parameters, false);
     }
 }

@@ -1,12 +1,16 @@
 package io.rowtap.script;
 
 import io.rowtap.RowtapException;
+import io.rowtap.source.Query;
+import io.rowtap.text.Interpolation;
 import io.rowtap.text.Scope;
 import io.rowtap.text.Text;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +21,7 @@ final class Rehearsal extends Variables {
     private static final Text STAND_IN = Text.of("1", Text.Origin.USER);
 
     /** A call, and the inputs that it would have. */
-    record Planned(CallStatement call, Item inputs) {}
+    record Planned(CallStatement call, Item inputs, boolean conditional) {}
 
     private final List<Planned> calls = new ArrayList<>();
     private final Set<String> lacking = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -35,22 +39,42 @@ final class Rehearsal extends Variables {
         }
     };
 
+    private boolean conditional;
+
     Rehearsal(Table table) {
-        super(table, ANYTHING);
+        super(table.script(), table, table.inputs(Query.of(ANYTHING)), Clock.systemUTC());
     }
 
     void attempt(Assignment assignment) {
-        try {
-            set(assignment.name().evaluate(this).toString(), assignment.value().evaluate(this));
-        } catch (RowtapException ignored) {
-            // A formatter could make nothing of a stand-in; the real run has the real value.
+        if (!conditional) {
+            quietly(() -> set(
+                    assignment.name().evaluate(this).toString(),
+                    assignment.value().evaluate(this)));
         }
     }
 
-    void call(CallStatement call, Item inputs) {
-        Item copy = new Item();
-        copy.assignAll(inputs);
-        calls.add(new Planned(call, copy));
+    /** Evaluates something only to learn what it lacks. */
+    void touch(Interpolation value) {
+        quietly(() -> value.evaluate(this));
+    }
+
+    void call(CallStatement call, Supplier<Item> inputs) {
+        quietly(() -> calls.add(new Planned(call, inputs.get(), conditional)));
+    }
+
+    void conditionally(Runnable statements) {
+        boolean before = conditional;
+        conditional = true;
+        statements.run();
+        conditional = before;
+    }
+
+    private static void quietly(Runnable action) {
+        try {
+            action.run();
+        } catch (RowtapException ignored) {
+            // A formatter could make nothing of a stand-in; the real run has the real value.
+        }
     }
 
     List<Planned> calls() {
@@ -64,7 +88,9 @@ final class Rehearsal extends Variables {
 
     @Override
     public Text missing(String name) {
-        lacking.add(name);
+        if (!conditional) {
+            lacking.add(name);
+        }
         return STAND_IN;
     }
 }

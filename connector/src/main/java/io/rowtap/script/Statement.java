@@ -37,11 +37,8 @@ interface Statement {
     /** A statement that counts against the script's budget and fails with its line. */
     record Located(Element element, Statement statement) {
         Flow run(Execution execution) {
-            execution.step(element);
-            execution.flushIfFull();
-            return statement instanceof CallStatement || statement instanceof Block
-                    ? statement.run(execution)
-                    : element.located(() -> statement.run(execution));
+            execution.step(element, 1);
+            return element.located(() -> statement.run(execution));
         }
     }
 }

@@ -1,15 +1,15 @@
 package io.rowtap.script;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.rowtap.RowtapException;
 import io.rowtap.format.Formats;
-import io.rowtap.rows.Column;
-import io.rowtap.rows.ColumnType;
 import io.rowtap.rows.Conversions;
 import io.rowtap.rows.Layout;
 import io.rowtap.rows.Probe;
 import io.rowtap.rows.RowSettings;
+import io.rowtap.script.sql.Queries;
 import io.rowtap.settings.Catalog;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.SettingException;
@@ -17,6 +17,7 @@ import io.rowtap.settings.Settings;
 import io.rowtap.source.Call;
 import io.rowtap.source.FileRoots;
 import io.rowtap.source.ProfileFiles;
+import io.rowtap.source.Query;
 import io.rowtap.source.Session;
 import io.rowtap.source.Source;
 import io.rowtap.source.Sources;
@@ -26,11 +27,13 @@ import io.rowtap.text.Template;
 import io.rowtap.text.Text;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A table: its script, and its settings from all three levels. */
 public final class Table {
@@ -49,6 +52,7 @@ public final class Table {
     private final Script script;
     private final Map<String, String> connection = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Template> inputs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final @Nullable Queries queries;
     private final Rehearsal rehearsal;
     private final Settings settings;
     private final Conversions conversions;
@@ -71,35 +75,59 @@ public final class Table {
                                     .text(ScriptSettings.RSD.key())
                                     .orElseThrow()
                                     .toString(),
-                            context.catalog)
+                            context.catalog,
+                            context.profile)
                     : file != null
-                            ? Script.compile(file.name(), file.text().get(), context.catalog)
+                            ? Script.compile(file.name(), file.text().get(), context.catalog, context.profile)
                             : Script.simplest(context.catalog);
         } catch (RowtapException e) {
             throw new SettingException(rsdKey(), RowtapException.describe(e));
         }
         configured.family(ScriptSettings.CONNECTION).forEach(connection::putIfAbsent);
+        context.profile.connection().forEach(connection::putIfAbsent);
         configured.family(ScriptSettings.INPUT).forEach(inputs::putIfAbsent);
         script.info().inputs().stream()
                 .filter(input -> input.fallback() != null)
                 .forEach(input ->
                         inputs.putIfAbsent(input.name(), Template.parse(Text.of(requireNonNull(input.fallback())))));
         this.layout = new Layout(name, script.info().columns());
-        this.rehearsal = new Rehearsal(this);
-        script.body().rehearse(rehearsal);
-        this.settings = tableSettings();
+        Rehearsal first = rehearse();
+        // A statement may be set in the RSD, and may give the inputs that the rest of the RSD's settings are made from.
+        this.queries = Queries.of(tableSettings(first), name, this::isInput).orElse(null);
+        this.rehearsal = queries == null ? first : rehearse();
+        this.settings = tableSettings(rehearsal);
         this.conversions = Conversions.of(settings);
         this.layout = layout.columns().isEmpty() ? layout : RowSettings.retype(layout, settings);
     }
 
+    private Rehearsal rehearse() {
+        Rehearsal made = new Rehearsal(this);
+        script.body().rehearse(made);
+        return made;
+    }
+
+    private boolean isInput(String candidate) {
+        String configuredText = configured()
+                .keys()
+                .map(key -> configured().text(key).orElse(Text.EMPTY).toString())
+                .collect(joining(" "));
+        return layout.indexOf(candidate) < 0
+                && (script.info().inputs().stream()
+                                .anyMatch(input -> input.name().equalsIgnoreCase(candidate))
+                        || UriFilters.names(script.text()).anyMatch(candidate::equalsIgnoreCase)
+                        || Pattern.compile("(?i)input\\." + Pattern.quote(candidate) + "\\b")
+                                .matcher(script.text() + configuredText)
+                                .find());
+    }
+
     /** What is set outside any call, with what is set for the call that pushes over it. */
-    private Settings tableSettings() {
-        Item all = rehearsal.items().defaultInputs();
-        Optional<Rehearsal.Planned> main = rehearsal.calls().stream()
+    private Settings tableSettings(Rehearsal from) {
+        Item all = from.items().defaultInputs();
+        Optional<Rehearsal.Planned> main = from.calls().stream()
                 .filter(planned -> planned.call().role().main())
                 .findFirst();
         main.ifPresent(planned -> all.assignAll(planned.inputs()));
-        return settingsFor(all, main.map(planned -> planned.call().operation()).orElse(new Operation(null)), true);
+        return settingsFor(all, main.map(planned -> planned.call().operation()).orElse(Operation.PLAIN), true);
     }
 
     private Settings settingsFor(Item inputs, Operation operation, boolean main) {
@@ -134,13 +162,14 @@ public final class Table {
                 callSettings,
                 ColumnPaths.resolve(rows, callInputs),
                 probes,
+                statement.role().main(),
                 setting -> files(callSettings, setting),
                 session);
     }
 
     /** The table's own settings as a call, for requests that fetch no rows. */
     public Call call(Session session) {
-        return new Call(settings, layout, List.of(), setting -> files(settings, setting), session);
+        return new Call(settings, layout, List.of(), true, setting -> files(settings, setting), session);
     }
 
     private ProfileFiles files(Settings from, Setting<?> setting) {
@@ -178,11 +207,31 @@ public final class Table {
     /** Checks the settings of each call as far as they are known before a run. */
     public void check(Sources sources, Session session) {
         settings.keys().forEach(key -> context.catalog.find(key).ifPresent(setting -> settings.check(setting, key)));
+        Query unknown = Query.of(Rehearsal.ANYTHING);
         for (Rehearsal.Planned planned : rehearsal.calls()) {
             Call call = call(planned.call(), planned.inputs(), layout, List.of(), session);
-            // A URI that is set under a condition is not known yet.
-            if (call.settings().has(Call.URI) || !setsUri()) {
-                sources.open(call, Rehearsal.ANYTHING.with(placeholders(Rehearsal.ANYTHING)));
+            // What is set under a condition is not known yet.
+            if (!planned.conditional() && (call.settings().has(Call.URI) || !setsUri())) {
+                sources.open(call, Rehearsal.ANYTHING.with(placeholders(unknown)));
+            }
+        }
+        if (layout.columns().isEmpty()
+                && rehearsal.calls().stream()
+                        .anyMatch(planned -> planned.call().role().main()
+                                && !planned.call().role().onePass())) {
+            throw new SettingException(
+                    rsdKey(),
+                    script.root().place() + ": a script that looks at its rows needs columns. Declare them in info");
+        }
+        Item given = inputs(unknown);
+        for (Info.Input input : script.info().inputs()) {
+            String value = Objects.toString(given.find(input.name()), null);
+            if (value != null
+                    && !input.allowed().isEmpty()
+                    && input.allowed().stream().noneMatch(value::equalsIgnoreCase)) {
+                throw settings.mistake(
+                        ScriptSettings.INPUT.prefix() + input.name(),
+                        "it takes one of " + String.join(", ", input.allowed()) + ", not " + value);
             }
         }
     }
@@ -207,46 +256,57 @@ public final class Table {
         return script;
     }
 
-    boolean isSingleCall() {
-        return script.singleCall();
+    public Optional<Queries> queries() {
+        return Optional.ofNullable(queries);
+    }
+
+    /** Whether the script puts the time or chance into its rows. */
+    public boolean hasUnstableRows() {
+        return script.unstableRows();
     }
 
     Conversions conversions() {
         return conversions;
     }
 
-    Map<String, String> connection() {
+    public Map<String, String> connection() {
         return connection;
     }
 
-    Map<String, Template> inputs() {
-        return inputs;
+    /** The inputs, with those that the run's SQL statement gives over the configured ones. */
+    Map<String, Template> inputs(boolean hasMark) {
+        Map<String, Template> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        all.putAll(inputs);
+        queries().ifPresent(both -> all.putAll(both.choose(hasMark).inputs()));
+        return all;
     }
 
-    /** The columns as text, which is all that a script knows. */
-    Layout textLayout(Item callInputs) {
-        Stream<Column> columns = layout.columns().stream().map(column -> column.withType(ColumnType.STRING));
-        return new Layout(
-                name,
-                Stream.concat(columns, ColumnPaths.elementMap(callInputs).stream())
-                        .toList());
+    /** One that is {@code {{cursor}}} is absent until there is a mark, so that a script's own default holds. */
+    Item inputs(Query query) {
+        Item item = new Item();
+        inputs(query.cursor() != null).forEach((input, value) -> {
+            if (query.scope().find("cursor") != null
+                    || query.scope() == Rehearsal.ANYTHING
+                    || value.requiredNames().noneMatch("cursor"::equals)) {
+                item.set(input, fill(value, query.scope()));
+            }
+        });
+        return item;
     }
 
     /** The values of {@code {{connection.x}}} and {@code {{input.x}}}. */
-    public Scope placeholders(Scope run) {
+    public Scope placeholders(Query query) {
         return placeholder -> {
             String member = placeholder.substring(placeholder.indexOf('.') + 1);
             if (ScriptSettings.CONNECTION.matches(placeholder) && connection.containsKey(member)) {
                 return Text.of(connection.get(member), Text.Origin.USER);
             }
-            return ScriptSettings.INPUT.matches(placeholder) && inputs.containsKey(member)
-                    ? fill(inputs.get(member), run)
-                    : null;
+            return ScriptSettings.INPUT.matches(placeholder) ? inputs(query).find(member) : null;
         };
     }
 
     /** An input's value is the user's text, unless a placeholder brought a response's into it. */
-    static Text fill(Template input, Scope run) {
+    private static Text fill(Template input, Scope run) {
         Text value = input.render(run, Escaping.NONE);
         return Text.of(
                 value.toString(), value.origin() == Text.Origin.RESPONSE ? Text.Origin.RESPONSE : Text.Origin.USER);

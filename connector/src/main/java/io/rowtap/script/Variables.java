@@ -1,5 +1,9 @@
 package io.rowtap.script;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.rowtap.rows.Column;
 import io.rowtap.text.Scope;
 import io.rowtap.text.Text;
 import java.time.Clock;
@@ -10,16 +14,29 @@ import org.jspecify.annotations.Nullable;
 abstract class Variables implements Scope {
     static final String ROWS_NEXT = "rows@next";
 
+    private final Script script;
     private final Items items;
-    private final Scope placeholders;
+    private final Clock clock;
     private @Nullable Text rowsNext;
 
-    Variables(Table table, Scope placeholders) {
-        this.items = new Items(table.layout().names());
-        this.placeholders = placeholders;
+    Variables(Script script, Table table, Item inputs, Clock clock) {
+        this.script = script;
+        this.items =
+                new Items(script.info().columns().stream().map(Column::name).toList());
+        this.clock = clock;
         table.connection()
                 .forEach((name, value) -> items.named(Items.CONNECTION).set(name, Text.of(value, Text.Origin.USER)));
-        table.inputs().forEach((name, value) -> items.named(Items.INPUT).set(name, Table.fill(value, placeholders)));
+        items.named(Items.INPUT).assignAll(inputs);
+        items.named("_query")
+                .set(
+                        "selectcolumns",
+                        Text.of(table.layout().names().stream()
+                                .map(name -> "[" + name + "]")
+                                .collect(joining(","))));
+    }
+
+    Script script() {
+        return script;
     }
 
     Items items() {
@@ -35,10 +52,16 @@ abstract class Variables implements Scope {
     void set(String name, Text value) {
         Items.Ref target = items.target(name.strip());
         if (target.attribute().equalsIgnoreCase(ROWS_NEXT)) {
-            rowsNext = value;
+            rowsNext = value.length() == 0 ? null : value;
         } else {
             target.item().set(target.attribute(), value);
         }
+    }
+
+    void unset(String name) {
+        Items.Ref target = requireNonNullElse(items.source(name), items.target(name));
+        rowsNext = target.attribute().equalsIgnoreCase(ROWS_NEXT) ? null : rowsNext;
+        target.item().remove(target.attribute());
     }
 
     @Override
@@ -53,8 +76,14 @@ abstract class Variables implements Scope {
         return source == null ? List.of() : source.item().values(source.attribute());
     }
 
+    /** A column that a row has no value for reads as nothing, and so does the count of a name that has none. */
+    @Override
+    public Text missing(String name) {
+        return items.isNullInRow(name) ? Text.EMPTY : name.endsWith("#") ? Text.of("0") : Scope.super.missing(name);
+    }
+
     @Override
     public Clock clock() {
-        return placeholders.clock();
+        return clock;
     }
 }

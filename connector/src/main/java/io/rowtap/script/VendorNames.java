@@ -2,14 +2,15 @@ package io.rowtap.script;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.rowtap.RowtapException;
 import io.rowtap.rows.RowSettings;
 import io.rowtap.settings.Catalog;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Type;
 import io.rowtap.source.Call;
-import io.rowtap.source.FileRoots;
 import io.rowtap.source.http.HttpSettings;
 import io.rowtap.source.http.PagingSettings;
+import io.rowtap.text.Escaping;
 import io.rowtap.text.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,7 +69,7 @@ final class VendorNames {
 
     private void headersAndParameters() {
         split("CustomHeaders", "\\r?\\n|\\\\r\\\\n", ":", HttpSettings.HEADER, UnaryOperator.identity());
-        split("CustomUrlParams", "&", "=", HttpSettings.PARAM, FileRoots::percentDecode);
+        split("CustomUrlParams", "&", "=", HttpSettings.PARAM, Escaping::percentDecode);
         pairs(item, "Header:Name", "Header:Value")
                 .forEach((name, value) -> values.put(HttpSettings.HEADER.prefix() + name, value));
         pairs(item, "ParamName", "ParamValue")
@@ -97,6 +98,14 @@ final class VendorNames {
                 .toList();
         if (!paths.isEmpty()) {
             values.put(RowSettings.REPEAT_ELEMENT.key(), Text.of(String.join(";", paths)));
+        }
+        if (text("JSONFormat").filter("JSONRows"::equalsIgnoreCase).isPresent()) {
+            throw new RowtapException(
+                    "Rowtap does not read JSONFormat=JSONRows. Point the row path at the rows, and give the columns the paths [0], [1]...");
+        }
+        // The old mode knows no data models.
+        if (text("BackwardsCompatibilityMode").filter("true"::equalsIgnoreCase).isPresent()) {
+            values.remove(RowSettings.DATA_MODEL.key());
         }
         if (paths.size() > 1) {
             values.put(RowSettings.DATA_MODEL.key(), Text.of("FlattenedDocuments"));

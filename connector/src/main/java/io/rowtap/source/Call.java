@@ -18,12 +18,14 @@ import java.util.stream.Stream;
  * What a source is opened for.
  *
  * @param probes values that the caller wants from each response
+ * @param main whether its rows are the table's, as opposed to something that a script needs on the way
  * @param files gives the files that a setting may name
  */
 public record Call(
         Settings settings,
         Layout layout,
         List<Probe> probes,
+        boolean main,
         Function<Setting<?>, ProfileFiles> files,
         Session session) {
     public static final Group GROUP = new Group("Source", Setting.Reach.MAIN_CALL);
@@ -49,7 +51,7 @@ public record Call(
     /** The shaper for this call's rows and these further probes. */
     public Shaper shaper(List<Probe> more) {
         Shape shape = Shape.of(
-                layout, settings, Stream.concat(probes.stream(), more.stream()).toList());
+                layout, settings, Stream.concat(probes.stream(), more.stream()).toList(), main);
         return session.keep(shape, Shaper.class, () -> new Shaper(shape));
     }
 }

@@ -1,11 +1,9 @@
 package io.rowtap.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.rowtap.RowtapException;
 import io.rowtap.settings.Type;
+import io.rowtap.text.Escaping;
 import java.io.IOException;
-import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -53,11 +51,6 @@ public record FileRoots(List<Path> folders) {
             return uri;
         }
         String path = uri.substring(5).replaceFirst("^//(localhost(?=/))?", "").replaceFirst("^/(?=[A-Za-z]:)", "");
-        return percentDecode(path);
-    }
-
-    /** Leaves plus signs, and percent signs that start no escape, as they are. */
-    public static String percentDecode(String text) {
-        return URLDecoder.decode(text.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
+        return Escaping.percentDecode(path);
     }
 }

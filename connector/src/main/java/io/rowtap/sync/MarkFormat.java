@@ -164,16 +164,17 @@ record MarkFormat(Style style, @Nullable DateTimeFormatter pattern, Conversions 
             Duration repeated = Duration.between(local, local.withLaterOffsetAtOverlap());
             local = local.minus(repeated);
         }
-        ZonedDateTime day = local.truncatedTo(ChronoUnit.DAYS);
-        String sent = pattern.format(local);
+        ZonedDateTime exact = local;
+        String sent = pattern.format(exact);
         return Stream.of(
-                        day.withDayOfYear(1),
-                        day.withDayOfMonth(1),
-                        day,
-                        local.truncatedTo(ChronoUnit.HOURS),
-                        local.truncatedTo(ChronoUnit.MINUTES),
-                        local.truncatedTo(ChronoUnit.SECONDS),
-                        local.truncatedTo(ChronoUnit.MILLIS))
+                        ChronoUnit.YEARS,
+                        ChronoUnit.MONTHS,
+                        ChronoUnit.DAYS,
+                        ChronoUnit.HOURS,
+                        ChronoUnit.MINUTES,
+                        ChronoUnit.SECONDS,
+                        ChronoUnit.MILLIS)
+                .map(unit -> Dates.startOf(exact, unit))
                 .filter(earlier -> pattern.format(earlier).equals(sent))
                 .findFirst()
                 .orElse(local)

@@ -34,7 +34,9 @@ final class MarkTracker implements Tracker {
     private final Overlap.Log log;
     private @Nullable Mark highest;
     private @Nullable Layout layout;
+    private @Nullable Layout sentLayout;
     private int column = -1;
+    private int renamedColumn = -1;
     private boolean keyed;
     private int rowsSinceDrop;
     private boolean pageHasRows;
@@ -65,12 +67,9 @@ final class MarkTracker implements Tracker {
     @Override
     public boolean admit(Row read, Row ready, long fingerprint) throws Misfit {
         Mark value = markOf(read, ready);
-        pageHasRows = true;
-        if (value != null && askedFrom != null && value.compareTo(askedFrom) < 0) {
+        if (!isAskedFor(value)) {
             return false;
         }
-        pageReachesMark = true;
-        highest = value == null ? highest : Mark.max(highest, value);
         boolean sent = wasSent(fingerprint);
         // An entry that has excused a row must not excuse another after a restart.
         log.add(fingerprint, value == null || (sent && !keyed) ? Overlap.ALWAYS : value.rank());
@@ -80,14 +79,41 @@ final class MarkTracker implements Tracker {
         return !sent;
     }
 
+    @Override
+    public void pass(Row read) throws Misfit {
+        isAskedFor(markOf(read, null));
+    }
+
+    private boolean isAskedFor(@Nullable Mark value) {
+        pageHasRows = true;
+        if (value != null && askedFrom != null && value.compareTo(askedFrom) < 0) {
+            return false;
+        }
+        pageReachesMark = true;
+        highest = value == null ? highest : Mark.max(highest, value);
+        return true;
+    }
+
+    @Override
+    public @Nullable Object askedFrom() {
+        return askedFrom instanceof Mark.Time time
+                ? time.instant()
+                : askedFrom instanceof Mark.Numeric number ? number.value() : null;
+    }
+
     @SuppressWarnings("ReferenceEquality") // Rows of one shape share their layout.
-    private @Nullable Mark markOf(Row read, Row ready) throws Misfit {
+    private @Nullable Mark markOf(Row read, @Nullable Row ready) throws Misfit {
         if (layout != read.layout()) {
             layout = read.layout();
             column = marks.column() == null ? -1 : layout.indexOf(marks.column());
-            keyed = ready.layout().keyIndexes().length > 0;
         }
-        Object value = column < 0 ? null : read.get(column);
+        if (ready != null && sentLayout != ready.layout()) {
+            sentLayout = ready.layout();
+            keyed = sentLayout.keyIndexes().length > 0;
+            renamedColumn = marks.column() == null ? -1 : sentLayout.indexOf(marks.column());
+        }
+        Object value =
+                column >= 0 ? read.get(column) : ready != null && renamedColumn >= 0 ? ready.get(renamedColumn) : null;
         if (value == null || (value instanceof String text && text.isBlank())) {
             return null;
         }

@@ -1,5 +1,6 @@
 package io.rowtap.sync;
 
+import io.rowtap.script.sql.SqlSettings;
 import io.rowtap.settings.Settings;
 import java.util.Locale;
 
@@ -11,7 +12,11 @@ enum Mode {
     TOKEN;
 
     static Mode of(Settings settings) {
-        return settings.find(SyncSettings.MODE).orElse(settings.has(SyncSettings.COLUMN) ? MAX_VALUE : FULL);
+        return settings.find(SyncSettings.MODE)
+                .orElse(
+                        settings.has(SyncSettings.COLUMN)
+                                ? MAX_VALUE
+                                : settings.has(SqlSettings.UPDATE_QUERY) ? LAST_RUN : FULL);
     }
 
     @Override

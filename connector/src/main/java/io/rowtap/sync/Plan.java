@@ -63,7 +63,10 @@ public final class Plan {
                 settings.find(ScriptSettings.LOCATION).map(Profile::load).orElse(Profile.NONE);
         Table.Context context = new Table.Context(SyncSettings.catalog(), profile, roots, plain);
         Map<String, String> names = tableNames(keys, profile);
-        List<String> wanted = settings.find(ScriptSettings.TABLES).orElse(List.copyOf(names.values()));
+        List<String> wanted = settings.find(ScriptSettings.TABLES)
+                .orElseGet(() -> names.values().stream()
+                        .filter(table -> !profile.isWriteOnly(table))
+                        .toList());
         if (wanted.isEmpty() && problems.isEmpty()) {
             throw settings.mistake(
                     ScriptSettings.LOCATION,

@@ -3,6 +3,7 @@ package io.rowtap.sync;
 import io.rowtap.RowtapException;
 import io.rowtap.rows.Row;
 import io.rowtap.source.FileRoots;
+import io.rowtap.source.Query;
 import io.rowtap.source.Session;
 import io.rowtap.source.http.Http;
 import io.rowtap.source.http.auth.AuthSettings;
@@ -64,7 +65,8 @@ public final class Preview {
     public OAuth oauth(TablePlan table) {
         Http http = new Http(Engine::client, Runnable::run, plan.redactor(), tokens, Clock.systemUTC());
         Poster poster = http.poster(table.table().call(Session.quiet(table.settings())));
-        return OAuth.client(table.settings(), table.table().placeholders(Scope.EMPTY), poster, plan.redactor());
+        return OAuth.client(
+                table.settings(), table.table().placeholders(Query.of(Scope.EMPTY)), poster, plan.redactor());
     }
 
     /** Gives the reason why reading stopped. */

@@ -6,6 +6,8 @@ import io.rowtap.rows.Misfit;
 import io.rowtap.rows.Projection;
 import io.rowtap.rows.Row;
 import io.rowtap.rows.RowSettings;
+import io.rowtap.script.sql.Moment;
+import io.rowtap.script.sql.Select;
 import io.rowtap.source.Ending;
 import io.rowtap.source.PageRef;
 import io.rowtap.source.PageSink;
@@ -48,6 +50,9 @@ final class Run implements PageSink {
     private final Outbox outbox;
     private final Position from;
     private final Tracker tracker;
+    private final @Nullable Select select;
+    private final long limit;
+    private final Moment moment;
     private final Instant started;
     private final HashStream64 hash = Row.HASH.hashStream();
     private @Nullable Instant began;
@@ -67,6 +72,12 @@ final class Run implements PageSink {
         this.pageStart = run == null ? null : from;
         this.sent = run == null ? 0 : run.sent();
         this.tracker = plan.tracker(from, this::began);
+        this.select = plan.table()
+                .queries()
+                .map(queries -> queries.choose(tracker.askedFrom() != null))
+                .orElse(null);
+        this.limit = select == null ? Long.MAX_VALUE : select.limit();
+        this.moment = new Moment(tracker.askedFrom(), this::began);
         this.replay = new Replay(run == null ? tracker.start() : run.bookmark());
     }
 
@@ -118,7 +129,12 @@ final class Run implements PageSink {
     }
 
     private void take(Row read, Position page) {
-        Row ready = host.projection().apply(read);
+        Row selected = select == null ? read : sent < limit ? select.apply(read, moment) : null;
+        if (selected == null) {
+            leaveOut(read);
+            return;
+        }
+        Row ready = host.projection().apply(selected);
         long fingerprint = ready.fingerprint(hash);
         boolean isNew = replay.isNew(fingerprint);
         try {
@@ -131,6 +147,15 @@ final class Run implements PageSink {
         sent += ready.problem() == null ? 1 : 0;
         if (isNew) {
             send(ready, plan.offsets().lazily(page, replay.rows(), replay.digest()));
+        }
+    }
+
+    private void leaveOut(Row read) {
+        replay.isNew(0);
+        try {
+            tracker.pass(read);
+        } catch (Misfit ignored) {
+            // A row that is not wanted cannot be a bad one.
         }
     }
 
@@ -156,7 +181,7 @@ final class Run implements PageSink {
     public boolean nextPage(PageRef next) {
         progressed = true;
         replay.endPage();
-        if (!tracker.wantsNextPage()) {
+        if (!tracker.wantsNextPage() || sent >= limit) {
             return false;
         }
         pageStart = new Position(from.settled(), new Progress(began(), Bookmark.of(next), tracker.tally(), sent));

@@ -35,6 +35,7 @@ final class Secrets {
 
     /** Adds what a table's RSD sets. */
     static void addScripted(Redactor redactor, Table table, Catalog catalog) {
+        table.connection().forEach((name, value) -> redactor.add(table.name() + "/connection." + name, value));
         Settings settings = table.settings();
         settings.keys()
                 .filter(key -> table.configured().text(key).isEmpty())

@@ -3,6 +3,7 @@ package io.rowtap.sync;
 import io.rowtap.format.Formats;
 import io.rowtap.rows.RowSettings;
 import io.rowtap.script.ScriptSettings;
+import io.rowtap.script.sql.SqlSettings;
 import io.rowtap.settings.Catalog;
 import io.rowtap.settings.Group;
 import io.rowtap.settings.Setting;
@@ -88,6 +89,7 @@ public final class SyncSettings {
                 Clients.GROUP,
                 Formats.GROUP,
                 RowSettings.GROUP,
+                SqlSettings.GROUP,
                 PagingSettings.GROUP,
                 RUNS));
     }

@@ -4,6 +4,7 @@ import io.rowtap.rows.Layout;
 import io.rowtap.rows.Projection;
 import io.rowtap.rows.RowSettings;
 import io.rowtap.script.ScriptSettings;
+import io.rowtap.script.sql.SqlSettings;
 import io.rowtap.settings.Settings;
 import io.rowtap.source.Call;
 import io.rowtap.source.http.PagingSettings;
@@ -29,9 +30,24 @@ final class TableChecks {
         if (layout.columns().isEmpty()) {
             throw settings.mistake(ScriptSettings.RSD, "the table has no columns. Declare them in an RSD");
         }
+        Layout selected = plan.selected();
         settings.find(SyncSettings.COLUMN)
+                .filter(column -> selected.indexOf(column) < 0)
                 .ifPresent(column -> RowSettings.columnIndex(layout, column, settings, SyncSettings.COLUMN.key()));
-        new Projection(settings).output(layout);
+        new Projection(settings).output(selected);
+        if (plan.mode() != Mode.FULL
+                && plan.table()
+                        .queries()
+                        .filter(both ->
+                                Math.min(both.first().limit(), both.later().limit()) < Long.MAX_VALUE)
+                        .isPresent()) {
+            throw settings.mistake(
+                    settings.has(SqlSettings.QUERY) ? SqlSettings.QUERY : SqlSettings.UPDATE_QUERY,
+                    "with LIMIT, the mark would pass rows that were never sent. Remove it, or set mode to full");
+        }
+        if (settings.has(SqlSettings.UPDATE_QUERY) && plan.mode() != Mode.MAX_VALUE && plan.mode() != Mode.LAST_RUN) {
+            throw settings.mistake(SqlSettings.UPDATE_QUERY, "it needs a mark, so mode must be max_value or last_run");
+        }
         AuthSettings.checkSchemeIsNamed(plan.table().configured(), settings);
         if (placeholders.contains("login.token")
                 && !settings.get(AuthSettings.SCHEME).matches("login|oauth|bearer")) {

@@ -2,10 +2,12 @@ package io.rowtap.sync;
 
 import io.rowtap.RowtapException;
 import io.rowtap.rows.Column;
+import io.rowtap.rows.Layout;
 import io.rowtap.rows.Projection;
 import io.rowtap.rows.RowSettings;
 import io.rowtap.script.Needs;
 import io.rowtap.script.Table;
+import io.rowtap.script.sql.SqlSettings;
 import io.rowtap.settings.Settings;
 import io.rowtap.source.http.PagingSettings;
 import io.rowtap.source.http.auth.AuthSettings;
@@ -55,7 +57,7 @@ public final class TablePlan {
     public List<Column> columns() {
         return table.layout().columns().isEmpty()
                 ? List.of()
-                : new Projection(settings).output(table.layout()).columns();
+                : new Projection(settings).output(selected()).columns();
     }
 
     /** The text of the table's RSD, if it has one. */
@@ -80,7 +82,12 @@ public final class TablePlan {
     /** Empty if an unchanged source arrives exactly once through any crash, given Connect's support. */
     public Optional<String> whyNotExactlyOnce() {
         boolean asksForNewRows = settings.has(PagingSettings.MARK_PARAM)
-                || needs().placeholders().contains("cursor");
+                || needs().placeholders().contains("cursor")
+                || settings.has(SqlSettings.UPDATE_QUERY);
+        if (table.hasUnstableRows()) {
+            return Optional.of(
+                    "its script puts the time or a random number into rows, so a page that is read again is never the same");
+        }
         if (mode == Mode.LAST_RUN && !settings.has(SyncSettings.COLUMN) && !asksForNewRows) {
             return Optional.of("it is given all rows on each run, and only " + Overlap.MAX_STORED
                     + " are remembered across a restart. Set incremental.column or incremental.param");
@@ -98,6 +105,11 @@ public final class TablePlan {
             throw new RowtapException("its mode is " + mode + ", which has no mark");
         }
         tracker(position, Instant::now);
+    }
+
+    /** The declared columns, or those that SQL makes of them. */
+    Layout selected() {
+        return table.queries().map(queries -> queries.output(table.layout())).orElse(table.layout());
     }
 
     Table table() {

@@ -31,6 +31,14 @@ interface Tracker {
         return true;
     }
 
+    /** Is told of a row that a SQL statement left out. */
+    default void pass(Row read) throws Misfit {}
+
+    /** The value of {@code ?} in a SQL statement. */
+    default @Nullable Object askedFrom() {
+        return null;
+    }
+
     /** Is told that a page has ended, and says whether any later one can matter. */
     default boolean wantsNextPage() {
         return true;

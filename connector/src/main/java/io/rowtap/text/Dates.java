@@ -14,7 +14,9 @@ import java.time.Month;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Locale;
@@ -53,6 +55,8 @@ public final class Dates {
     private static final Map<String, Integer> NAMED_ZONES =
             Map.of("EST", -5, "EDT", -4, "CST", -6, "CDT", -5, "MST", -7, "MDT", -6, "PST", -8, "PDT", -7);
 
+    private static final BigDecimal FIRST_MILLIS = BigDecimal.TEN.pow(11);
+
     private Dates() {}
 
     private static Pattern spelling(String regex) {
@@ -82,6 +86,39 @@ public final class Dates {
         }
         LocalDateTime local = parsed instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) parsed;
         return local.atZone(zone).toInstant();
+    }
+
+    /** From 10^11 on an epoch number is milliseconds: as seconds it would be past the year 5000. */
+    public static BigDecimal epochSeconds(BigDecimal secondsOrMillis) {
+        return secondsOrMillis.abs().compareTo(FIRST_MILLIS) < 0 ? secondsOrMillis : secondsOrMillis.movePointLeft(3);
+    }
+
+    public static ChronoUnit unit(String name) {
+        return switch (name.strip().toLowerCase(Locale.ROOT).replaceFirst("(?<=...)s$", "")) {
+            case "year", "yy", "yyyy" -> ChronoUnit.YEARS;
+            case "month", "mm", "m" -> ChronoUnit.MONTHS;
+            case "week", "wk" -> ChronoUnit.WEEKS;
+            case "day", "dd", "d" -> ChronoUnit.DAYS;
+            case "hour", "hh" -> ChronoUnit.HOURS;
+            case "minute", "mi" -> ChronoUnit.MINUTES;
+            case "second", "ss", "s" -> ChronoUnit.SECONDS;
+            case "millisecond", "ms" -> ChronoUnit.MILLIS;
+            default ->
+                throw new DateTimeException(
+                        "the units are year, month, week, day, hour, minute, second and millisecond, not " + name);
+        };
+    }
+
+    /** Weeks start on Monday. */
+    public static ZonedDateTime startOf(ZonedDateTime time, ChronoUnit unit) {
+        LocalDate day = time.toLocalDate();
+        return switch (unit) {
+            case YEARS -> day.withDayOfYear(1).atStartOfDay(time.getZone());
+            case MONTHS -> day.withDayOfMonth(1).atStartOfDay(time.getZone());
+            case WEEKS -> day.with(ChronoField.DAY_OF_WEEK, 1).atStartOfDay(time.getZone());
+            case DAYS -> day.atStartOfDay(time.getZone());
+            default -> time.truncatedTo(unit);
+        };
     }
 
     public static Instant ofEpochSeconds(BigDecimal seconds) {

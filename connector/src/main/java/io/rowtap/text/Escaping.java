@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.rowtap.RowtapException;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.regex.Pattern;
 
@@ -111,6 +112,11 @@ public enum Escaping {
 
     public static String percent(String value) {
         return URLEncoder.encode(value, UTF_8).replace("+", "%20");
+    }
+
+    /** Leaves plus signs, and percent signs that start no escape, as they are. */
+    public static String percentDecode(String text) {
+        return URLDecoder.decode(text.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
     }
 
     public static String json(String value) {

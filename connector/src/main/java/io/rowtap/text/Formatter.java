@@ -28,6 +28,11 @@ public record Formatter(String name, int minArguments, int maxArguments, Input i
             return index < arguments.size() && !argument(index).isEmpty() ? argument(index) : fallback;
         }
 
+        int whole(int index, int fallback) {
+            return NumberFormatters.number(argument(index, String.valueOf(fallback)))
+                    .intValueExact();
+        }
+
         /** A result is trusted no more than anything that went into it. */
         Text result(String text, boolean encoded) {
             Interpolation.checkLength(text.length());

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 /** Literal text with {@code [expressions]} in it, as in the parameters of an RSD keyword. */
 public record Interpolation(List<Piece> pieces) {
     private static final int MAX_LENGTH = 16 << 20;
+    private static final int MAX_PARTS = 500;
 
     public sealed interface Piece permits Literal, Expression {
         Text evaluate(Scope scope);
@@ -41,10 +42,17 @@ public record Interpolation(List<Piece> pieces) {
         }
         Text result = Text.EMPTY;
         for (Piece piece : pieces) {
-            result = result.append(piece.evaluate(scope));
-            checkLength(result.length() + 1000L * result.parts().size());
+            result = bounded(result.append(piece.evaluate(scope)));
         }
         return result;
+    }
+
+    /** A text that a script has built from very many parts is its own finished work, and is kept as one. */
+    static Text bounded(Text text) {
+        checkLength(text.length());
+        return text.parts().size() <= MAX_PARTS
+                ? text
+                : new Text(List.of(new Text.Part(text.toString(), text.origin(), true)));
     }
 
     static void checkLength(long length) {

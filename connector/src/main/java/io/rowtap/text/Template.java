@@ -50,17 +50,24 @@ public record Template(List<Piece> pieces) {
             if (piece.placeholder != null) {
                 Text value = piece.placeholder.evaluate(scope);
                 String text = escaping.placeholder(before, value.toString(), value.encoded());
-                part = new Text.Part(text, value.origin(), true);
+                part = new Text.Part(text, value.origin(), value.encoded());
             } else {
                 part = requireNonNull(piece.fixed);
                 if (part.origin() != Text.Origin.AUTHOR && !part.encoded()) {
-                    part = new Text.Part(escaping.scripted(before, part.text()), part.origin(), true);
+                    part = new Text.Part(escaping.scripted(before, part.text()), part.origin(), false);
                 }
             }
             before.append(part.text());
             parts.add(part);
         }
         return new Text(parts);
+    }
+
+    /** For a value that is encoded as a whole afterwards: what a script has already URL-encoded must not be encoded twice. */
+    public String unencoded(Scope scope) {
+        return render(scope, Escaping.NONE).parts().stream()
+                .map(part -> part.encoded() ? Escaping.percentDecode(part.text()) : part.text())
+                .collect(joining());
     }
 
     public String plain(Scope scope) {

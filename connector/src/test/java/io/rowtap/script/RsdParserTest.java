@@ -54,7 +54,7 @@ class RsdParserTest {
             text.replace(at, at + random.nextInt(3), String.valueOf("<>/'\"[]&|( =".charAt(random.nextInt(12))));
         }
         Throwable failure = org.assertj.core.api.Assertions.catchThrowable(
-                () -> Script.compile("a.rsd", text.toString(), SyncSettings.catalog()));
+                () -> Script.compile("a.rsd", text.toString(), SyncSettings.catalog(), Profile.NONE));
         assertThat(failure)
                 .satisfiesAnyOf(
                         none -> assertThat(none).isNull(),

@@ -11,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a read has seen of its pages so far. It outlives a pause in the read, but not a restart of the task. */
-final class History {
+public final class History {
     private static final int MAX_VALUES = 100_000;
     private static final int MAX_LOOKALIKES = 100;
 
@@ -52,7 +52,7 @@ final class History {
     }
 
     /** Keeps a page's rows to compare the next page with; null lets go of them. */
-    void remember(@Nullable List<Row> rows) {
+    public void remember(@Nullable List<Row> rows) {
         lastRows = rows;
     }
 
@@ -64,8 +64,12 @@ final class History {
     }
 
     /** Whether these are the rows of the page before, if that is still known. */
-    boolean repeatsLastPage(List<Row> rows) {
-        return lastRows != null && !rows.isEmpty() && isRepeat(rows, digest(rows) == digest(lastRows));
+    public boolean repeatsLastPage(List<Row> rows) {
+        if (lastRows == null || rows.isEmpty() || rows.size() != lastRows.size()) {
+            return false;
+        }
+        return isRepeat(
+                rows, digest(rows.subList(0, 1)) == digest(lastRows.subList(0, 1)) && digest(rows) == digest(lastRows));
     }
 
     /** Without a key, different rows can have the same values in the table's columns, so their source text decides. */

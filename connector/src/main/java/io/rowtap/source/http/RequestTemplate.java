@@ -55,7 +55,7 @@ record RequestTemplate(
         origins.learn(url, target);
         HttpUrl.Builder query = url.newBuilder();
         params.forEach((name, value) -> {
-            String text = value.plain(scope);
+            String text = value.unencoded(scope);
             // What is empty on the first request, as a page token is, is better left out.
             if (!text.isEmpty()) {
                 query.setQueryParameter(name, text);

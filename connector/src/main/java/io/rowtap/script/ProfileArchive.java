@@ -1,0 +1,102 @@
+package io.rowtap.script;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rowtap.RowtapException;
+import io.rowtap.format.Body;
+import io.rowtap.settings.Type;
+import io.rowtap.source.ProfileFiles;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+
+/**
+ * A profile in one file: a zip or {@code .apip}, or a Matillion export.
+ *
+ * @param files by name, without their folders
+ */
+record ProfileArchive(Map<String, ProfileFiles.File> files, Map<String, String> connection) {
+    private static final int MAX_BYTES = 64 << 20;
+
+    static ProfileArchive read(ProfileFiles.File source) throws IOException {
+        ProfileArchive archive = new ProfileArchive(new TreeMap<>(), new TreeMap<>());
+        try (InputStream in = source.opener().open()) {
+            byte[] bytes = limited(in, MAX_BYTES);
+            if (bytes.length > 1 && bytes[0] == 'P' && bytes[1] == 'K') {
+                archive.unzip(bytes, source.version());
+            } else {
+                archive.addExport(bytes, source);
+            }
+        }
+        return archive;
+    }
+
+    private void unzip(byte[] bytes, String version) throws IOException {
+        int room = MAX_BYTES;
+        try (ZipInputStream zip = new ZipInputStream(new ByteArrayInputStream(bytes), ISO_8859_1)) {
+            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+                if (!entry.isDirectory() && !entry.getName().matches("(__MACOSX|META-INF)/.*")) {
+                    byte[] content = limited(zip, room);
+                    room -= content.length;
+                    add(entry.getName().replaceFirst(".*[/\\\\]", ""), content, version);
+                }
+            }
+        }
+    }
+
+    private void addExport(byte[] bytes, ProfileFiles.File source) throws IOException {
+        List<JsonNode> profiles = new ArrayList<>();
+        try {
+            new ObjectMapper().readTree(bytes).path("objects").forEach(profiles::add);
+        } catch (JsonProcessingException notJson) {
+            profiles.clear();
+        }
+        profiles.removeIf(profile -> !profile.has("files"));
+        if (profiles.isEmpty()) {
+            throw new RowtapException(source.label().name()
+                    + " is not a folder, an .rsd file, a zip, or a Matillion export with objects[].files");
+        }
+        for (JsonNode profile : profiles) {
+            for (JsonNode file : profile.path("files")) {
+                String name = file.path("name").asText();
+                add(
+                        files.containsKey(name) ? profile.path("name").asText() + "_" + name : name,
+                        file.path("contents").asText().getBytes(UTF_8),
+                        source.version());
+            }
+            for (String pair :
+                    Type.split(profile.path("properties").path("Other").asText(), ";")) {
+                String[] parts = pair.split("\\s*=\\s*", 2);
+                connection.put(parts[0], parts.length < 2 ? "" : parts[1]);
+            }
+        }
+    }
+
+    private void add(String name, byte[] content, String version) {
+        boolean clash = files.put(
+                        name,
+                        new ProfileFiles.File(Body.Label.of(name), version, () -> new ByteArrayInputStream(content)))
+                != null;
+        if (clash && name.matches("(?i).*\\.rs[db]")) {
+            throw new RowtapException("the profile has two files named " + name + ". Rename one");
+        }
+    }
+
+    private static byte[] limited(InputStream in, int most) throws IOException {
+        byte[] bytes = in.readNBytes(most + 1);
+        if (bytes.length > most) {
+            throw new RowtapException("the profile is larger than 64 MB, which is the limit. Unpack it into a folder");
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,233 @@
+package io.rowtap.script;
+
+import io.rowtap.RowtapException;
+import io.rowtap.format.Cell;
+import io.rowtap.format.Kind;
+import io.rowtap.rows.Column;
+import io.rowtap.rows.Layout;
+import io.rowtap.rows.Misfit;
+import io.rowtap.rows.Probe;
+import io.rowtap.rows.Row;
+import io.rowtap.source.Ending;
+import io.rowtap.source.LocatedException;
+import io.rowtap.source.PageRef;
+import io.rowtap.source.PageSink;
+import io.rowtap.source.Query;
+import io.rowtap.source.Session;
+import io.rowtap.source.Source;
+import io.rowtap.source.Sources;
+import io.rowtap.source.http.History;
+import io.rowtap.text.Text;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One read of a table by its script: the calls to sources, the rows that are pushed, and paging by {@code rows@next}. */
+final class ScriptRead {
+    /** Steps without a row from a source, beyond which a script has run away. */
+    private static final int MAX_STEPS = 1_000_000;
+
+    private static final int BATCH = 500;
+
+    /** Carries a failure of the sink past the script, whose {@code catch} must not swallow a bad row. */
+    private static final class SinkFailure extends RuntimeException {
+        private final RowtapException failure;
+
+        SinkFailure(RowtapException failure) {
+            super(null, null, false, false);
+            this.failure = failure;
+        }
+    }
+
+    private final Table table;
+    private final Sources sources;
+    private final Session session;
+    private final Query query;
+    private final PageSink sink;
+    private final History history = new History();
+    private final List<Row> pushed = new ArrayList<>();
+    private long steps;
+    private long rows;
+    private boolean pageHasRows;
+    private boolean pageRepeats;
+    private boolean pagesByScript;
+
+    ScriptRead(Table table, Sources sources, Session session, Query query, PageSink sink) {
+        this.table = table;
+        this.sources = sources;
+        this.session = session;
+        this.query = query;
+        this.sink = sink;
+    }
+
+    Table table() {
+        return table;
+    }
+
+    Query query() {
+        return query;
+    }
+
+    Ending run(PageRef from) {
+        try {
+            return pages(table.script(), table.inputs(query), from, null);
+        } catch (SinkFailure carried) {
+            throw carried.failure;
+        }
+    }
+
+    /** Runs a script once for each value of {@code rows@next}. */
+    Ending pages(Script script, Item inputs, PageRef from, @Nullable Consumer<Item> caller) {
+        Set<String> asked = new HashSet<>();
+        int repeats = 0;
+        for (PageRef page = from; ; ) {
+            Execution execution = new Execution(script, this, inputs, page, caller);
+            script.body().run(execution);
+            flush();
+            String next = Objects.toString(execution.rowsNext(), null);
+            repeats = caller == null && pageRepeats ? repeats + 1 : 0;
+            if (next == null && page.script() == null) {
+                return execution.ending();
+            } else if (execution.rowsRead() == 0 || next == null || next.equals(page.script()) || repeats >= 2) {
+                return Ending.of(
+                        execution.rowsRead() == 0
+                                ? "the page is empty"
+                                : repeats >= 2 ? "the page repeats the one before" : "the script set no new rows@next",
+                        rows);
+            } else if (!asked.add(next)) {
+                throw script.root()
+                        .place()
+                        .mistake(
+                                "rows@next came back to a value that this run has already read, so paging would never end");
+            }
+            page = PageRef.FIRST.inScript(next);
+            if (caller == null) {
+                pagesByScript = true;
+                pageHasRows = false;
+                pageRepeats = false;
+                if (!nextPage(page)) {
+                    return Ending.of("no more rows are wanted", rows);
+                }
+            }
+        }
+    }
+
+    Ending call(
+            CallStatement call,
+            Item inputs,
+            Layout layout,
+            List<Probe> probes,
+            PageRef from,
+            Consumer<List<Row>> receiver) {
+        boolean paged = call.role().paged();
+        boolean whole = paged && table.script().singleCall();
+        Query own = new Query(
+                query.scope(),
+                query.cursor(),
+                paged ? query.style() : Query.Style.TO_THE_END,
+                whole ? query.validator() : null);
+        try {
+            Source source = sources.open(table.call(call, inputs, layout, probes, session), query.scope());
+            Ending result = source.read(own, from, new PageSink() {
+                @Override
+                public void rows(List<Row> batch) {
+                    receiver.accept(batch);
+                }
+
+                @Override
+                public boolean nextPage(PageRef next) {
+                    return !paged || ScriptRead.this.nextPage(next);
+                }
+            });
+            return whole
+                    ? result
+                    : new Ending(
+                            result.reason(), result.rows(), result.next(), result.envelope(), result.syncToken(), null);
+        } catch (RowtapException e) {
+            // A source's failure names its request, which says more than the line of a keyword around the call.
+            throw e.getClass() == RowtapException.class ? new LocatedException(RowtapException.describe(e)) : e;
+        }
+    }
+
+    void push(Item item, Element push) {
+        List<Column> columns = table.layout().columns();
+        @Nullable Object[] values = new Object[columns.size()];
+        String problem = null;
+        for (int i = 0; i < values.length; i++) {
+            Text text = item.find(columns.get(i).name());
+            try {
+                values[i] = text == null || text.parts().isEmpty()
+                        ? null
+                        : table.conversions().convert(columns.get(i).type(), new Cell(Kind.TEXT, text.toString()));
+            } catch (Misfit misfit) {
+                problem = problem == null ? misfit.in(columns.get(i), String.valueOf(text), "") : problem;
+            }
+        }
+        Row source = item.row();
+        Row row = source == null
+                ? Row.made(table.layout(), values, false, push.place().toString())
+                : source.with(table.layout(), values);
+        pushed.add(problem == null ? row : row.withProblem(problem));
+        if (pushed.size() >= BATCH) {
+            flush();
+        }
+    }
+
+    void flush() {
+        if (!pushed.isEmpty()) {
+            List<Row> batch = List.copyOf(pushed);
+            pushed.clear();
+            emit(batch);
+        }
+    }
+
+    /** A script that counts pages has no end if the source answers every number with its last page. */
+    void emit(List<Row> batch) {
+        if (!pageHasRows && !batch.isEmpty()) {
+            pageHasRows = true;
+            pageRepeats = pagesByScript && history.repeatsLastPage(batch);
+            history.remember(batch);
+        }
+        try {
+            if (!pageRepeats) {
+                rows += batch.size();
+                sink.rows(batch);
+            }
+        } catch (RowtapException e) {
+            throw new SinkFailure(e);
+        }
+    }
+
+    private boolean nextPage(PageRef next) {
+        try {
+            return sink.nextPage(next);
+        } catch (RowtapException e) {
+            throw new SinkFailure(e);
+        }
+    }
+
+    void step(Element element, int cost) {
+        steps += cost;
+        if (steps > MAX_STEPS) {
+            throw new Execution.Runaway(
+                    element.place(),
+                    "the script ran " + MAX_STEPS + " steps without reading a row. Look for a loop that does not end");
+        }
+    }
+
+    void charge(int cost) {
+        steps += cost;
+    }
+
+    void progressed() {
+        steps = 0;
+    }
+
+    void note(String message) {
+        session.monitor().note(message);
+    }
+}
