@@ -21,6 +21,7 @@
     <module>cli</module>
     <module>it/stock-kafka</module>
     <module>it</module>
+    <module>it/benchmarks</module>
   </modules>
 
   <properties>

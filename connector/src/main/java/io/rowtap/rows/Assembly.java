@@ -98,7 +98,14 @@ final class Assembly {
             try {
                 frame.values[index] = tree.shape.conversions().convert(column.type(), value);
             } catch (Misfit misfit) {
-                frame.fail(misfit.in(column, value.text(), ""));
+                frame.fail(
+                        cells.size() == 1
+                                ? misfit.in(column, value.text(), "")
+                                : "the path " + column.path() + " of column " + column.name()
+                                        + " goes through a list and finds several values, "
+                                        + RowtapException.excerpt(value.text())
+                                        + ". Give it an index, add the list to repeat.element, or set column.type."
+                                        + column.name() + " to string");
             }
         });
         frame.pending = null;

@@ -14,9 +14,10 @@ final class CallAnalysis {
      * @param main whether its own body pushes, so that the table's request settings are meant for it
      * @param paged whether its pages are the table's pages, so that a run can resume at one of them
      * @param onePass whether its rows can go to the table without the script seeing them
+     * @param endsPaging whether a page ends the read if this call finds no rows
      * @param reads for such a call, the names that its body reads
      */
-    record Role(boolean main, boolean paged, boolean onePass, List<String> reads) {}
+    record Role(boolean main, boolean paged, boolean onePass, boolean endsPaging, List<String> reads) {}
 
     private final Element script;
     private final boolean isTable;
@@ -39,10 +40,17 @@ final class CallAnalysis {
         boolean onePass = isTable
                 && reads.size() == expressions.size()
                 && call.children("push").count() == 1
-                && call.children().stream().allMatch(child -> isPlainPush(child, call) || setsRowsNext(child));
+                && call.children().stream()
+                        .allMatch(child ->
+                                isPlainPush(child, call) || (child.name().equals("set") && setsRowsNext(child)));
         boolean main = isTable
                 && outside(call, "call").anyMatch(element -> element.name().equals("push"));
-        return new Role(main, isTable && isPaged(call), onePass, onePass ? reads : List.of());
+        return new Role(
+                main,
+                isTable && isPaged(call),
+                onePass,
+                pushes(call) > 0 || call.all().anyMatch(CallAnalysis::setsRowsNext),
+                onePass ? reads : List.of());
     }
 
     /** Whether the table is one request and its pages, so that an unchanged reply means unchanged rows. */
@@ -112,8 +120,8 @@ final class CallAnalysis {
     }
 
     private static boolean setsRowsNext(Element element) {
-        return element.name().equals("set")
-                && lower(element.attribute("attr").orElse("")).endsWith(Variables.ROWS_NEXT);
+        return element.name().startsWith("set")
+                && lower(element.attribute("attr").orElse(element.text())).contains(Variables.ROWS_NEXT);
     }
 
     private static long pushes(Element element) {

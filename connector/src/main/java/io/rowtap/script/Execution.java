@@ -42,6 +42,7 @@ final class Execution extends Variables {
     private Ending ending = Ending.of("the script has ended", 0);
     private long rowsRead;
     private int callDepth;
+    private boolean namesNextPage;
 
     Execution(Script script, ScriptRead read, Item inputs, PageRef from, @Nullable Consumer<Item> caller) {
         super(script, read.table(), inputs, read.query().scope().clock());
@@ -61,6 +62,11 @@ final class Execution extends Variables {
     /** The rows that the pushing calls read, whether or not the script let them through. */
     long rowsRead() {
         return rowsRead;
+    }
+
+    /** Whether the page has no rows, but its envelope has what {@code rows@next} is made of. */
+    boolean namesNextPage() {
+        return namesNextPage;
     }
 
     void step(Element element, int cost) {
@@ -85,7 +91,13 @@ final class Execution extends Variables {
         Map<String, Probe> probes = ColumnPaths.probes(call, read.table().layout(), inputs);
         read.flush();
         Ending result = read(call, inputs, read.table().layout(), List.copyOf(probes.values()), read::emit);
-        if (result.rows() > 0 && call.element().children().size() > 1) {
+        namesNextPage = result.rows() == 0
+                && probes.values().stream()
+                        .anyMatch(probe -> result.envelope()
+                                .find(probe)
+                                .filter(Cell::isTrue)
+                                .isPresent());
+        if ((result.rows() > 0 || namesNextPage) && call.element().children().size() > 1) {
             Item last = new Item();
             probes.forEach((name, probe) -> last.receive(
                     name, result.envelope().find(probe).map(Cell::text).orElse(null)));
@@ -144,9 +156,9 @@ final class Execution extends Variables {
 
     private Ending read(CallStatement call, Item inputs, Layout layout, List<Probe> probes, Consumer<List<Row>> rows) {
         boolean paged = call.role().paged();
-        boolean counts = call.element().all().anyMatch(element -> element.name().equals("push"));
+
         Ending result = read.call(call, inputs, layout, probes, paged ? from : PageRef.FIRST, batch -> {
-            rowsRead += counts ? batch.size() : 0;
+            rowsRead += call.role().endsPaging() ? batch.size() : 0;
             rows.accept(batch);
         });
         ending = paged ? result : ending;

@@ -28,7 +28,8 @@ public record Needs(Set<String> all, Set<String> lacking, Set<String> placeholde
         Set<String> all = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         Set<String> written = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         Set<String> lacking = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        List<Template> templates = new ArrayList<>(table.inputs(true).values());
+        List<Template> templates =
+                new ArrayList<>(table.inputs().templates(true).values());
         table.script().root().all().forEach(element -> {
             boolean writes = element.name().matches("setc?");
             element.attributes()
@@ -67,7 +68,7 @@ public record Needs(Set<String> all, Set<String> lacking, Set<String> placeholde
                     all.add(name);
                     lacking.add(name);
                 });
-        lacking.removeIf(key -> (key.startsWith("input.") ? table.inputs(false) : table.connection())
+        lacking.removeIf(key -> (key.startsWith("input.") ? table.inputs().templates(false) : table.connection())
                 .containsKey(key.substring(key.indexOf('.') + 1)));
         return new Needs(all, lacking, placeholders);
     }

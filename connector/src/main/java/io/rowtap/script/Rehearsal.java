@@ -42,7 +42,7 @@ final class Rehearsal extends Variables {
     private boolean conditional;
 
     Rehearsal(Table table) {
-        super(table.script(), table, table.inputs(Query.of(ANYTHING)), Clock.systemUTC());
+        super(table.script(), table, table.inputs().item(Query.of(ANYTHING)), Clock.systemUTC());
     }
 
     void attempt(Assignment assignment) {

@@ -31,6 +31,9 @@ final class ScriptRead {
     /** Steps without a row from a source, beyond which a script has run away. */
     private static final int MAX_STEPS = 1_000_000;
 
+    /** Scripts rely on an empty page being the end, so one that still names a next page is only believed so often. */
+    private static final int MAX_EMPTY_PAGES = 10;
+
     private static final int BATCH = 500;
 
     /** Carries a failure of the sink past the script, whose {@code catch} must not swallow a bad row. */
@@ -74,7 +77,7 @@ final class ScriptRead {
 
     Ending run(PageRef from) {
         try {
-            return pages(table.script(), table.inputs(query), from, null);
+            return pages(table.script(), table.inputs().item(query), from, null);
         } catch (SinkFailure carried) {
             throw carried.failure;
         }
@@ -84,17 +87,25 @@ final class ScriptRead {
     Ending pages(Script script, Item inputs, PageRef from, @Nullable Consumer<Item> caller) {
         Set<String> asked = new HashSet<>();
         int repeats = 0;
+        int emptyPages = 0;
+        boolean goesPastEmpty = !table.settings()
+                .text("page.empty")
+                .map(Text::toString)
+                .orElse("")
+                .equals("stop");
         for (PageRef page = from; ; ) {
             Execution execution = new Execution(script, this, inputs, page, caller);
             script.body().run(execution);
             flush();
             String next = Objects.toString(execution.rowsNext(), null);
             repeats = caller == null && pageRepeats ? repeats + 1 : 0;
+            emptyPages = execution.rowsRead() == 0 ? emptyPages + 1 : 0;
+            boolean empty = emptyPages > (goesPastEmpty && execution.namesNextPage() ? MAX_EMPTY_PAGES : 0);
             if (next == null && page.script() == null) {
                 return execution.ending();
-            } else if (execution.rowsRead() == 0 || next == null || next.equals(page.script()) || repeats >= 2) {
+            } else if (empty || next == null || next.equals(page.script()) || repeats >= 2) {
                 return Ending.of(
-                        execution.rowsRead() == 0
+                        empty
                                 ? "the page is empty"
                                 : repeats >= 2 ? "the page repeats the one before" : "the script set no new rows@next",
                         rows);
@@ -106,7 +117,12 @@ final class ScriptRead {
             }
             page = PageRef.FIRST.inScript(next);
             if (caller == null) {
-                pagesByScript = true;
+                pagesByScript = next.matches("\\d+")
+                        && script.root()
+                                        .all()
+                                        .filter(element -> element.name().equals("call"))
+                                        .count()
+                                == 1;
                 pageHasRows = false;
                 pageRepeats = false;
                 if (!nextPage(page)) {

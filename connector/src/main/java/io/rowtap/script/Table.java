@@ -1,8 +1,5 @@
 package io.rowtap.script;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import io.rowtap.RowtapException;
 import io.rowtap.format.Formats;
 import io.rowtap.rows.Conversions;
@@ -21,18 +18,14 @@ import io.rowtap.source.Query;
 import io.rowtap.source.Session;
 import io.rowtap.source.Source;
 import io.rowtap.source.Sources;
-import io.rowtap.text.Escaping;
 import io.rowtap.text.Scope;
-import io.rowtap.text.Template;
 import io.rowtap.text.Text;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table: its script, and its settings from all three levels. */
@@ -50,8 +43,7 @@ public final class Table {
     private final boolean inline;
     private final boolean hasRsd;
     private final Script script;
-    private final Map<String, String> connection = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    private final Map<String, Template> inputs = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private Inputs inputs;
     private final @Nullable Queries queries;
     private final Rehearsal rehearsal;
     private final Settings settings;
@@ -83,17 +75,16 @@ public final class Table {
         } catch (RowtapException e) {
             throw new SettingException(rsdKey(), RowtapException.describe(e));
         }
-        configured.family(ScriptSettings.CONNECTION).forEach(connection::putIfAbsent);
-        context.profile.connection().forEach(connection::putIfAbsent);
-        configured.family(ScriptSettings.INPUT).forEach(inputs::putIfAbsent);
-        script.info().inputs().stream()
-                .filter(input -> input.fallback() != null)
-                .forEach(input ->
-                        inputs.putIfAbsent(input.name(), Template.parse(Text.of(requireNonNull(input.fallback())))));
+        this.inputs = new Inputs(script, configured, context.profile, null);
         this.layout = new Layout(name, script.info().columns());
         Rehearsal first = rehearse();
         // A statement may be set in the RSD, and may give the inputs that the rest of the RSD's settings are made from.
-        this.queries = Queries.of(tableSettings(first), name, this::isInput).orElse(null);
+        this.queries = Queries.of(
+                        tableSettings(first),
+                        name,
+                        candidate -> layout.indexOf(candidate) < 0 && inputs.isTaken(candidate))
+                .orElse(null);
+        this.inputs = new Inputs(script, configured, context.profile, queries);
         this.rehearsal = queries == null ? first : rehearse();
         this.settings = tableSettings(rehearsal);
         this.conversions = Conversions.of(settings);
@@ -104,20 +95,6 @@ public final class Table {
         Rehearsal made = new Rehearsal(this);
         script.body().rehearse(made);
         return made;
-    }
-
-    private boolean isInput(String candidate) {
-        String configuredText = configured()
-                .keys()
-                .map(key -> configured().text(key).orElse(Text.EMPTY).toString())
-                .collect(joining(" "));
-        return layout.indexOf(candidate) < 0
-                && (script.info().inputs().stream()
-                                .anyMatch(input -> input.name().equalsIgnoreCase(candidate))
-                        || UriFilters.names(script.text()).anyMatch(candidate::equalsIgnoreCase)
-                        || Pattern.compile("(?i)input\\." + Pattern.quote(candidate) + "\\b")
-                                .matcher(script.text() + configuredText)
-                                .find());
     }
 
     /** What is set outside any call, with what is set for the call that pushes over it. */
@@ -136,7 +113,7 @@ public final class Table {
             scripted.putIfAbsent(Formats.FORMAT.key(), Text.of(operation.format()));
         }
         Item properties = new Item();
-        connection.forEach((property, value) -> properties.set(property, Text.of(value, Text.Origin.USER)));
+        connection().forEach((property, value) -> properties.set(property, Text.of(value, Text.Origin.USER)));
         Predicate<String> applies = key -> main
                 || context.catalog
                         .find(key)
@@ -223,17 +200,7 @@ public final class Table {
                     rsdKey(),
                     script.root().place() + ": a script that looks at its rows needs columns. Declare them in info");
         }
-        Item given = inputs(unknown);
-        for (Info.Input input : script.info().inputs()) {
-            String value = Objects.toString(given.find(input.name()), null);
-            if (value != null
-                    && !input.allowed().isEmpty()
-                    && input.allowed().stream().noneMatch(value::equalsIgnoreCase)) {
-                throw settings.mistake(
-                        ScriptSettings.INPUT.prefix() + input.name(),
-                        "it takes one of " + String.join(", ", input.allowed()) + ", not " + value);
-            }
-        }
+        inputs.check(settings);
     }
 
     private boolean setsUri() {
@@ -245,7 +212,8 @@ public final class Table {
 
     /** What is allowed in the RSD but is probably a slip. */
     public List<String> doubts() {
-        return Info.unknownTypes(script.root());
+        return Stream.concat(Info.unknownTypes(script.root()).stream(), VendorNames.nearMisses(script, context.catalog))
+                .toList();
     }
 
     public Needs needs() {
@@ -270,45 +238,15 @@ public final class Table {
     }
 
     public Map<String, String> connection() {
-        return connection;
+        return inputs.connection();
     }
 
-    /** The inputs, with those that the run's SQL statement gives over the configured ones. */
-    Map<String, Template> inputs(boolean hasMark) {
-        Map<String, Template> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        all.putAll(inputs);
-        queries().ifPresent(both -> all.putAll(both.choose(hasMark).inputs()));
-        return all;
-    }
-
-    /** One that is {@code {{cursor}}} is absent until there is a mark, so that a script's own default holds. */
-    Item inputs(Query query) {
-        Item item = new Item();
-        inputs(query.cursor() != null).forEach((input, value) -> {
-            if (query.scope().find("cursor") != null
-                    || query.scope() == Rehearsal.ANYTHING
-                    || value.requiredNames().noneMatch("cursor"::equals)) {
-                item.set(input, fill(value, query.scope()));
-            }
-        });
-        return item;
+    Inputs inputs() {
+        return inputs;
     }
 
     /** The values of {@code {{connection.x}}} and {@code {{input.x}}}. */
     public Scope placeholders(Query query) {
-        return placeholder -> {
-            String member = placeholder.substring(placeholder.indexOf('.') + 1);
-            if (ScriptSettings.CONNECTION.matches(placeholder) && connection.containsKey(member)) {
-                return Text.of(connection.get(member), Text.Origin.USER);
-            }
-            return ScriptSettings.INPUT.matches(placeholder) ? inputs(query).find(member) : null;
-        };
-    }
-
-    /** An input's value is the user's text, unless a placeholder brought a response's into it. */
-    private static Text fill(Template input, Scope run) {
-        Text value = input.render(run, Escaping.NONE);
-        return Text.of(
-                value.toString(), value.origin() == Text.Origin.RESPONSE ? Text.Origin.RESPONSE : Text.Origin.USER);
+        return inputs.placeholders(query);
     }
 }

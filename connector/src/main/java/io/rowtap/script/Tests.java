@@ -48,7 +48,7 @@ final class Tests {
             case "match" -> matching(subject(element), element.require("pattern"), element.attribute("type"));
             default ->
                 element.attribute("exp")
-                        .map(Tests::expression)
+                        .map(source -> expression(source, 0))
                         .orElseGet(() -> operator(
                                 element,
                                 element.attribute("operator")
@@ -107,17 +107,23 @@ final class Tests {
     }
 
     /** It is taken apart before any value is put in, so that no value can act as an operator. */
-    private static Predicate<Scope> expression(String source) {
+    private static Predicate<Scope> expression(String source, int depth) {
+        if (depth > 20) {
+            throw new RowtapException("exp is nested more than 20 deep");
+        }
         Optional<Predicate<Scope>> any =
-                parts(source, "||").map(Tests::expression).reduce(Predicate::or);
-        Optional<Predicate<Scope>> joined =
-                any.or(() -> parts(source, "&&").map(Tests::expression).reduce(Predicate::and));
+                parts(source, "||").map(part -> expression(part, depth + 1)).reduce(Predicate::or);
+        Optional<Predicate<Scope>> joined = any.or(() ->
+                parts(source, "&&").map(part -> expression(part, depth + 1)).reduce(Predicate::and));
         if (joined.isPresent()) {
             return joined.get();
         }
         String masked = masked(source);
-        if (masked.contains("(") || masked.strip().matches("!.*|.*\\s(?i:and|or)\\s.*")) {
-            throw new RowtapException("exp takes comparisons joined by && and ||, without parentheses or !");
+        if (masked.strip().matches("_*\\)") && source.strip().startsWith("(")) {
+            return expression(source.strip().substring(1, source.strip().length() - 1), depth + 1);
+        }
+        if (masked.contains(")") || masked.strip().matches("!.*|.*\\s(?i:and|or)\\s.*")) {
+            throw new RowtapException("exp takes comparisons joined by && and ||, without functions or !");
         }
         Matcher operator = OPERATOR.matcher(masked);
         if (!operator.find()) {
@@ -156,7 +162,11 @@ final class Tests {
         boolean quoted = false;
         for (int i = 0; i < masked.length; i++) {
             boolean escaped = i > 0 && source.charAt(i - 1) == '\\';
-            depth += escaped ? 0 : masked[i] == '[' ? 1 : masked[i] == ']' && depth > 0 ? -1 : 0;
+            depth += escaped
+                    ? 0
+                    : quoted
+                            ? 0
+                            : "[(".indexOf(masked[i]) >= 0 ? 1 : "])".indexOf(masked[i]) >= 0 && depth > 0 ? -1 : 0;
             quoted ^= depth == 0 && (masked[i] == '\'' || masked[i] == '"');
             masked[i] = depth > 0 || quoted ? '_' : masked[i];
         }

@@ -11,6 +11,7 @@ import io.rowtap.source.Call;
 import io.rowtap.source.http.HttpSettings;
 import io.rowtap.source.http.PagingSettings;
 import io.rowtap.text.Escaping;
+import io.rowtap.text.Spelling;
 import io.rowtap.text.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Translates what an RSD sets, under the vendor's names or as {@code rowtap.<key>}, into Rowtap's keys. */
@@ -55,6 +57,31 @@ final class VendorNames {
             }
         });
         return names.values;
+    }
+
+    /** Names that are set but never read, and that are nearly one of the vendor's. */
+    static Stream<String> nearMisses(Script script, Catalog catalog) {
+        List<String> known = catalog.groups().stream()
+                .flatMap(group -> group.settings().stream())
+                .flatMap(setting -> setting.vendorNames().stream())
+                .filter(name -> name.length() > 7)
+                .toList();
+        return script.root()
+                .all()
+                .filter(element -> element.name().equals("set"))
+                .flatMap(set -> {
+                    String name = set.attribute("attr")
+                            .orElse("")
+                            .replaceFirst(".*\\.", "")
+                            .replaceFirst("#.*", "");
+                    boolean read = Pattern.compile("(?i)[\\[.]" + Pattern.quote(name) + "\\s*[]|]")
+                            .matcher(script.text())
+                            .find();
+                    return Spelling.nearest(name, known)
+                            .filter(near -> !read && !near.equalsIgnoreCase(name))
+                            .map(near -> set.place() + ": nothing reads " + name + ". Did you mean " + near + "?")
+                            .stream();
+                });
     }
 
     /** Names and values that are paired by their index. */

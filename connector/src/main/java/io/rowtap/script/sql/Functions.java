@@ -118,7 +118,9 @@ record Functions(Types types) {
                                 Dates.startOf(types.local(values[1]), unit),
                                 Dates.startOf(types.local(values[2]), unit)));
             }
-            default -> throw new RowtapException("there is no function " + written);
+            default ->
+                throw new RowtapException("there is no function " + written
+                        + ". For a change of type use CAST; do anything else downstream");
         };
     }
 

@@ -47,6 +47,7 @@ public final class Select {
     private final List<SelectItem<?>> items;
     private final List<Expression> conditions = new ArrayList<>();
     private final Map<String, Template> inputs = new HashMap<>();
+    private final Predicate<String> isInput;
     private final long limit;
     private volatile @Nullable Compiled compiled;
 
@@ -58,6 +59,12 @@ public final class Select {
         this.key = key;
         PlainSelect select = parse(settings.get(key));
         refuseWhatAStreamCannotDo(select, table);
+        if (settings.get(key).matches("(?s).*('\\?'|\\$\\{\\w+}).*")
+                && (key.equals(SqlSettings.UPDATE_QUERY) || settings.get(key).contains("${"))) {
+            throw mistake(
+                    "for the mark, write ? without quotes in update.query. Variables such as ${name} are not filled in");
+        }
+        this.isInput = isInput;
         this.items = select.getSelectItems();
         this.limit = limit(select);
         conjuncts(select.getWhere())
@@ -104,8 +111,9 @@ public final class Select {
                         : select.getOffset());
         clauses.forEach((name, clause) -> {
             if (clause != null && !(clause instanceof List<?> list && list.isEmpty())) {
-                throw mistake(name
-                        + " needs all rows at once, and Rowtap sees one at a time. Do it downstream, in the warehouse");
+                throw mistake(
+                        name
+                                + " is for a whole result, and Rowtap sees one row at a time. Do it downstream, in the warehouse");
             }
         });
         if (!(select.getFromItem() instanceof net.sf.jsqlparser.schema.Table from)
@@ -178,6 +186,32 @@ public final class Select {
         return Collections.unmodifiableMap(inputs);
     }
 
+    /** A request that is made for an input's default would not bring the rows of the other values that a condition allows. */
+    public void refuseChoices(Predicate<String> hasDefault) {
+        conditions.stream()
+                .flatMap(Select::choices)
+                .filter(name -> !inputs.containsKey(name) && hasDefault.test(name))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw mistake("the request takes one value of " + name
+                            + ", so IN and OR would lose rows. List the values in foreach, and set input." + name
+                            + " to {{loop}}");
+                });
+    }
+
+    private static Stream<String> choices(Expression condition) {
+        if (condition instanceof net.sf.jsqlparser.expression.operators.relational.InExpression in) {
+            return choices(in.getLeftExpression());
+        } else if (condition instanceof net.sf.jsqlparser.expression.BinaryExpression both) {
+            return Stream.of(both.getLeftExpression(), both.getRightExpression())
+                    .flatMap(Select::conjuncts)
+                    .flatMap(Select::choices);
+        }
+        return condition instanceof net.sf.jsqlparser.schema.Column column
+                ? Stream.of(Terms.unquote(column.getColumnName()))
+                : Stream.empty();
+    }
+
     public long limit() {
         return limit;
     }
@@ -220,7 +254,7 @@ public final class Select {
     }
 
     private Compiled compile(Layout input) {
-        Terms terms = new Terms(input, Conversions.of(settings));
+        Terms terms = new Terms(input, Conversions.of(settings), isInput);
         List<Column> columns = new ArrayList<>();
         List<Term> values = new ArrayList<>();
         Set<Integer> selected = new HashSet<>();

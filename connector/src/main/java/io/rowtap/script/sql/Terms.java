@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.BooleanValue;
@@ -48,7 +49,10 @@ final class Terms {
     private final Types types;
     private final Functions functions;
 
-    Terms(Layout layout, Conversions conversions) {
+    private final Predicate<String> isInput;
+
+    Terms(Layout layout, Conversions conversions, Predicate<String> isInput) {
+        this.isInput = isInput;
         this.layout = layout;
         this.types = new Types(conversions);
         this.functions = new Functions(types);
@@ -83,7 +87,10 @@ final class Terms {
         String name = unquote(column.getColumnName());
         if (dotted < 0 && layout.indexOf(name) < 0) {
             throw new RowtapException(
-                    layout.lacks(name) + ". An input can only be given a value, as in WHERE name = 'value' AND ...");
+                    isInput.test(name)
+                            ? name + " is an input and no column, so it can only be given one value: WHERE " + name
+                                    + " = 'value' AND ..."
+                            : layout.lacks(name));
         }
         return Optional.of(dotted >= 0 ? dotted : layout.indexOf(name));
     }

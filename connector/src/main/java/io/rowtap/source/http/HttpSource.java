@@ -82,7 +82,7 @@ final class HttpSource implements Source {
                     return Ending.unchanged(query.validator());
                 }
                 rows += turn.delivery.rows();
-                lastWithRows = turn.delivery.rows() > 0 ? page.envelope() : lastWithRows;
+                lastWithRows = turn.delivery.rows() > 0 || rows == 0 ? page.envelope() : lastWithRows;
                 if (step.ending() != null || !sink.nextPage(requireNonNull(step.next()))) {
                     String reason = requireNonNullElse(step.ending(), "no more rows are wanted");
                     // An unchanged body says nothing of further pages that are counted, or named in headers.

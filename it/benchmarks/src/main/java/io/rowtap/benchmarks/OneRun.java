@@ -1,0 +1,49 @@
+package io.rowtap.benchmarks;
+
+import io.rowtap.RowtapException;
+import io.rowtap.connect.Records;
+import io.rowtap.sync.Engine;
+import io.rowtap.sync.Message;
+import io.rowtap.sync.Output;
+import io.rowtap.sync.Plan;
+import io.rowtap.sync.Reporter;
+import io.rowtap.sync.StoredOffsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.apache.kafka.connect.source.SourceRecord;
+
+/** One run of a connector's table, all the way to Connect's records but without Kafka. */
+final class OneRun implements Output, Reporter {
+    private final Records records = new Records();
+    private final CompletableFuture<Long> done = new CompletableFuture<>();
+    private final Consumer<List<SourceRecord>> sink;
+
+    private OneRun(Consumer<List<SourceRecord>> sink) {
+        this.sink = sink;
+    }
+
+    /** Gives the number of rows sent. */
+    static long of(Plan plan, Consumer<List<SourceRecord>> sink) {
+        OneRun run = new OneRun(sink);
+        try (Engine unused = Engine.start(plan, plan.tables(), run, StoredOffsets.NONE, table -> run)) {
+            return run.done.join();
+        }
+    }
+
+    @Override
+    public void emit(List<Message> batch) {
+        sink.accept(records.convert(batch));
+    }
+
+    @Override
+    public void fail(RowtapException failure) {
+        done.completeExceptionally(failure);
+    }
+
+    @Override
+    public void completed(long rows, Duration duration, String reason) {
+        done.complete(rows);
+    }
+}
