@@ -21,6 +21,13 @@
       <groupId>io.rowtap</groupId>
       <artifactId>rowtap-cli</artifactId>
       <version>${project.version}</version>
+      <exclusions>
+        <!-- The jar's manifest brings it already, and SLF4J complains of a second copy. -->
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-simple</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

@@ -17,6 +17,7 @@ import io.rowtap.source.Session;
 import io.rowtap.source.Source;
 import io.rowtap.source.Sources;
 import io.rowtap.source.http.History;
+import io.rowtap.text.Numbers;
 import io.rowtap.text.Text;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -46,6 +47,13 @@ final class ScriptRead {
         }
     }
 
+    /** Ends the script when the sink wants no more pages. */
+    private static final class Enough extends RuntimeException {
+        Enough() {
+            super(null, null, false, false);
+        }
+    }
+
     private final Table table;
     private final Sources sources;
     private final Session session;
@@ -57,7 +65,13 @@ final class ScriptRead {
     private long rows;
     private boolean pageHasRows;
     private boolean pageRepeats;
-    private boolean pagesByScript;
+    private boolean countsPages;
+
+    private final boolean oneCall;
+    /** The end of a page that is held until the request for the next is under way, and that next page. */
+    private List<Row> held = List.of();
+
+    private @Nullable PageRef coming;
 
     ScriptRead(Table table, Sources sources, Session session, Query query, PageSink sink) {
         this.table = table;
@@ -65,6 +79,12 @@ final class ScriptRead {
         this.session = session;
         this.query = query;
         this.sink = sink;
+        this.oneCall = table.script()
+                        .root()
+                        .all()
+                        .filter(element -> element.name().equals("call"))
+                        .count()
+                == 1;
     }
 
     Table table() {
@@ -77,7 +97,13 @@ final class ScriptRead {
 
     Ending run(PageRef from) {
         try {
-            return pages(table.script(), table.inputs().item(query), from, null);
+            try {
+                return pages(table.script(), table.inputs().item(query), from, null);
+            } finally {
+                release();
+            }
+        } catch (Enough stopped) {
+            return Ending.of("no more rows are wanted", rows);
         } catch (SinkFailure carried) {
             throw carried.failure;
         }
@@ -117,16 +143,12 @@ final class ScriptRead {
             }
             page = PageRef.FIRST.inScript(next);
             if (caller == null) {
-                pagesByScript = next.matches("\\d+")
-                        && script.root()
-                                        .all()
-                                        .filter(element -> element.name().equals("call"))
-                                        .count()
-                                == 1;
+                countsPages = oneCall && Numbers.isPlain(next, 18, false);
                 pageHasRows = false;
                 pageRepeats = false;
-                if (!nextPage(page)) {
-                    return Ending.of("no more rows are wanted", rows);
+                coming = page;
+                if (!oneCall) {
+                    release();
                 }
             }
         }
@@ -148,6 +170,10 @@ final class ScriptRead {
                 whole ? query.validator() : null);
         try {
             Source source = sources.open(table.call(call, inputs, layout, probes, session), query.scope());
+            if (coming != null && query.style() == Query.Style.TO_THE_END) {
+                source.anticipate(own);
+            }
+            release();
             Ending result = source.read(own, from, new PageSink() {
                 @Override
                 public void rows(List<Row> batch) {
@@ -156,6 +182,7 @@ final class ScriptRead {
 
                 @Override
                 public boolean nextPage(PageRef next) {
+                    release();
                     return !paged || ScriptRead.this.nextPage(next);
                 }
             });
@@ -203,18 +230,34 @@ final class ScriptRead {
 
     /** A script that counts pages has no end if the source answers every number with its last page. */
     void emit(List<Row> batch) {
-        if (!pageHasRows && !batch.isEmpty()) {
+        release();
+        boolean first = !pageHasRows;
+        if (first && !batch.isEmpty()) {
             pageHasRows = true;
-            pageRepeats = pagesByScript && history.repeatsLastPage(batch);
+            pageRepeats = countsPages && history.repeatsLastPage(batch);
             history.remember(batch);
         }
+        held = pageRepeats ? List.of() : batch;
+        if (!first || !oneCall || table.script().singleCall()) {
+            release();
+        }
+    }
+
+    private void release() {
+        List<Row> batch = held;
+        PageRef next = coming;
+        held = List.of();
+        coming = null;
         try {
-            if (!pageRepeats) {
+            if (!batch.isEmpty()) {
                 rows += batch.size();
                 sink.rows(batch);
             }
         } catch (RowtapException e) {
             throw new SinkFailure(e);
+        }
+        if (next != null && !nextPage(next)) {
+            throw new Enough();
         }
     }
 

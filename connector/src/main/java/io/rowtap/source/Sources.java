@@ -7,9 +7,13 @@ import io.rowtap.text.Scope;
 import io.rowtap.text.Template;
 import io.rowtap.text.Text;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Opens the right source for a call. One instance serves a task, and holds what its tables share. */
 public final class Sources implements AutoCloseable {
+    private static final Pattern SCHEME = Pattern.compile("\\s*([A-Za-z][\\w+-]+):");
+
     private final Http http;
 
     public Sources(Http http) {
@@ -22,10 +26,7 @@ public final class Sources implements AutoCloseable {
                 .find(Call.URI)
                 .orElseThrow(() -> call.settings().mistake(Call.URI, "the table has none. Set it, or URI in the RSD"));
         Text target = uri.render(scope, Escaping.URL);
-        String scheme = target.toString()
-                .strip()
-                .replaceFirst("(?s)^([A-Za-z][\\w+-]+):.*|.*", "$1")
-                .toLowerCase(Locale.ROOT);
+        String scheme = schemeOf(target.toString());
         if (scheme.equals("http") || scheme.equals("https")) {
             return http.source(call, scope);
         }
@@ -43,8 +44,10 @@ public final class Sources implements AutoCloseable {
                 .mistake(Call.URI, "Rowtap cannot read " + scheme + ": URIs. It reads http, https and file");
     }
 
-    public Http http() {
-        return http;
+    /** Empty for a bare path, also one with a drive letter. */
+    public static String schemeOf(String uri) {
+        Matcher scheme = SCHEME.matcher(uri);
+        return scheme.lookingAt() ? scheme.group(1).toLowerCase(Locale.ROOT) : "";
     }
 
     /** Aborts all requests. */

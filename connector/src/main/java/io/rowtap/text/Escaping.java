@@ -49,7 +49,9 @@ public enum Escaping {
             String start = before.toString();
             boolean inValue = start.lastIndexOf('=') > Math.max(start.lastIndexOf('&'), start.indexOf('?'));
             boolean moreParameters = value.startsWith("&") && !start.endsWith("=");
-            return inValue && !moreParameters ? percent(value).replaceAll("%25(?=\\p{XDigit}{2})", "%") : value;
+            return inValue && !moreParameters
+                    ? ENCODED_ESCAPE.matcher(percent(value)).replaceAll("%")
+                    : value;
         }
     },
     JSON {
@@ -95,6 +97,7 @@ public enum Escaping {
     };
 
     private static final Pattern JSON_LITERAL = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d+)?|true|false");
+    private static final Pattern ENCODED_ESCAPE = Pattern.compile("%25(?=\\p{XDigit}{2})");
     private static final Pattern PAST_ORIGIN = Pattern.compile("^\\s*[A-Za-z][\\w+.-]*://[^/?#]*[/?#]");
 
     /** Escapes the value of a {@code {{placeholder}}}, which is always one value. */

@@ -48,6 +48,7 @@ public final class Select {
     private final List<Expression> conditions = new ArrayList<>();
     private final Map<String, Template> inputs = new HashMap<>();
     private final Predicate<String> isInput;
+    private final List<String> qualifiers;
     private final long limit;
     private volatile @Nullable Compiled compiled;
 
@@ -65,6 +66,11 @@ public final class Select {
                     "for the mark, write ? without quotes in update.query. Variables such as ${name} are not filled in");
         }
         this.isInput = isInput;
+        this.qualifiers = Stream.concat(
+                        Stream.of(table),
+                        Stream.ofNullable(select.getFromItem().getAlias()).map(alias -> Terms.unquote(alias.getName())))
+                .map(name -> name + ".")
+                .toList();
         this.items = select.getSelectItems();
         this.limit = limit(select);
         conjuncts(select.getWhere())
@@ -165,7 +171,12 @@ public final class Select {
                 instanceof net.sf.jsqlparser.schema.Column column)) {
             return false;
         }
-        String name = Terms.unquote(column.getColumnName());
+        String written = Terms.nameOf(column);
+        String name = qualifiers.stream()
+                .filter(prefix -> written.regionMatches(true, 0, prefix, 0, prefix.length()))
+                .findFirst()
+                .map(prefix -> written.substring(prefix.length()))
+                .orElse(written);
         boolean equality = comparison.getStringExpression().equals("=");
         boolean sinceMark = value instanceof JdbcParameter
                 && isInput.test(name)
@@ -208,7 +219,7 @@ public final class Select {
                     .flatMap(Select::choices);
         }
         return condition instanceof net.sf.jsqlparser.schema.Column column
-                ? Stream.of(Terms.unquote(column.getColumnName()))
+                ? Stream.of(Terms.nameOf(column))
                 : Stream.empty();
     }
 

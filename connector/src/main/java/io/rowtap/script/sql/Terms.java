@@ -83,16 +83,25 @@ final class Terms {
             return Optional.empty();
         }
         // In hull.length the dot may be part of the name, or follow the table's.
-        int dotted = layout.indexOf(column.getFullyQualifiedName());
-        String name = unquote(column.getColumnName());
-        if (dotted < 0 && layout.indexOf(name) < 0) {
+        String name = nameOf(column);
+        int index = layout.indexOf(name) >= 0
+                ? layout.indexOf(name)
+                : layout.indexOf(name.substring(name.indexOf('.') + 1));
+        if (index < 0) {
             throw new RowtapException(
                     isInput.test(name)
                             ? name + " is an input and no column, so it can only be given one value: WHERE " + name
                                     + " = 'value' AND ..."
                             : layout.lacks(name));
         }
-        return Optional.of(dotted >= 0 ? dotted : layout.indexOf(name));
+        return Optional.of(index);
+    }
+
+    /** The parser splits even a quoted name at its dots. */
+    static String nameOf(net.sf.jsqlparser.schema.Column column) {
+        return column.getFullyQualifiedName()
+                .replaceAll("(?<=^|\\.)[\\[\"`]|[]\"`](?=$|\\.)", "")
+                .replace("\"\"", "\"");
     }
 
     Term column(int index) {

@@ -77,6 +77,16 @@ class SqlTest {
     }
 
     @Test
+    void aNameMayHaveDots() {
+        assertThat(Rig.table(
+                                api.url(),
+                                "x.y:long=a",
+                                "query=SELECT [x.y] + \"x.y\" + x.y + u.[x.y] AS n FROM t u WHERE [x.y] = 7")
+                        .run())
+                .containsExactly("{'n':28}");
+    }
+
+    @Test
     void theKeyStaysIfItIsSelected() {
         assertThat(table("query=SELECT id AS n, a FROM t")
                         .plan()

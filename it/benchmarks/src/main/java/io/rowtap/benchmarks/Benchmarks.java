@@ -1,10 +1,13 @@
 package io.rowtap.benchmarks;
 
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
+import io.rowtap.settings.Type;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import org.openjdk.jmh.annotations.Mode;
+import java.util.Locale;
+import java.util.function.Predicate;
+import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
@@ -13,62 +16,41 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs comparisons and prints their ratios, which hold on a noisy machine where times do not. */
 public final class Benchmarks {
-    private record Side(Class<?> benchmark, String variant) {
-        static Side table(String variant) {
-            return new Side(TableBenchmark.class, variant);
-        }
-    }
-
-    private record Comparison(String name, Side measured, Side baseline) {}
-
-    private static final Side PLAIN = Side.table("NARROW plain");
-    private static final List<Comparison> COMPARISONS = List.of(
-            new Comparison("script", Side.table("NARROW script"), PLAIN),
-            new Comparison("marks", Side.table("NARROW marks"), PLAIN),
-            new Comparison("sql", Side.table("NARROW sql"), PLAIN));
-
-    private final Map<Side, Double> nanosPerRow = new HashMap<>();
+    private static final List<String> PAIRS = List.of("NARROW script plain", "NARROW marks plain", "NARROW sql plain");
 
     private Benchmarks() {}
 
-    public static void main(String[] names) throws RunnerException {
-        Benchmarks run = new Benchmarks();
-        for (Comparison comparison : COMPARISONS) {
-            if (names.length == 0 || List.of(names).contains(comparison.name)) {
-                double measured = run.time(comparison.measured);
-                double baseline = run.time(comparison.baseline);
-                System.out.printf(
-                        "%-12s %6.0f ns a row, %.2f times the %.0f ns of %s%n",
-                        comparison.name, measured, measured / baseline, baseline, comparison.baseline.variant);
-            }
+    /** Takes words, and runs what has any of them in its name. */
+    public static void main(String[] words) throws Exception {
+        Predicate<String> wanted = name -> words.length == 0
+                || !Collections.disjoint(List.of(words), Type.split(name.toLowerCase(Locale.ROOT), " "));
+        for (String pair : PAIRS.stream().filter(wanted).toList()) {
+            compare(pair);
         }
     }
 
-    /** The median of the iterations. */
-    private double time(Side side) throws RunnerException {
-        Double known = nanosPerRow.get(side);
-        if (known == null) {
-            known = new Runner(new OptionsBuilder()
-                            .include(side.benchmark.getName())
-                            .param("variant", side.variant)
-                            .mode(Mode.AverageTime)
-                            .timeUnit(TimeUnit.NANOSECONDS)
-                            .operationsPerInvocation(TableBenchmark.ROWS)
-                            .warmupIterations(5)
-                            .warmupTime(TimeValue.seconds(1))
-                            .measurementIterations(5)
-                            .measurementTime(TimeValue.seconds(1))
-                            .forks(1)
-                            .jvmArgs("-Xmx2g", "-Xms2g", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn")
-                            .shouldFailOnError(true)
-                            .verbosity(VerboseMode.SILENT)
-                            .build())
-                    .runSingle()
-                    .getPrimaryResult()
-                    .getStatistics()
-                    .getPercentile(50);
-            nanosPerRow.put(side, known);
-        }
-        return known;
+    private static void compare(String pair) throws RunnerException {
+        RunResult result = new Runner(new OptionsBuilder()
+                        .include(PairBenchmark.class.getName())
+                        .param("pair", pair)
+                        .warmupIterations(1)
+                        .warmupTime(TimeValue.seconds(20))
+                        .measurementIterations(1)
+                        .measurementTime(TimeValue.seconds(10))
+                        .forks(1)
+                        .jvmArgs("-Xmx2g", "-Xms2g")
+                        .shouldFailOnError(true)
+                        .verbosity(VerboseMode.SILENT)
+                        .build())
+                .runSingle();
+        java.util.function.ToDoubleFunction<String> sum =
+                name -> requireNonNull(result.getSecondaryResults().get(name)).getScore();
+        System.out.printf(
+                "%-24s CPU %5.0f ns a row against %5.0f: %.2f times; elapsed %.2f times%n",
+                pair,
+                sum.applyAsDouble("measuredCpu") / sum.applyAsDouble("rows"),
+                sum.applyAsDouble("baselineCpu") / sum.applyAsDouble("rows"),
+                sum.applyAsDouble("measuredCpu") / sum.applyAsDouble("baselineCpu"),
+                sum.applyAsDouble("measuredWall") / sum.applyAsDouble("baselineWall"));
     }
 }

@@ -12,20 +12,23 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.source.SourceRecord;
 
 /** One run of a connector's table, all the way to Connect's records but without Kafka. */
 final class OneRun implements Output, Reporter {
     private final Records records = new Records();
-    private final CompletableFuture<Long> done = new CompletableFuture<>();
+    private final CompletableFuture<Outcome> done = new CompletableFuture<>();
     private final Consumer<List<SourceRecord>> sink;
 
     private OneRun(Consumer<List<SourceRecord>> sink) {
         this.sink = sink;
     }
 
-    /** Gives the number of rows sent. */
-    static long of(Plan plan, Consumer<List<SourceRecord>> sink) {
+    /** @param cpuNanos of the engine's threads */
+    record Outcome(long rows, long cpuNanos) {}
+
+    static Outcome of(Plan plan, Consumer<List<SourceRecord>> sink) {
         OneRun run = new OneRun(sink);
         try (Engine unused = Engine.start(plan, plan.tables(), run, StoredOffsets.NONE, table -> run)) {
             return run.done.join();
@@ -44,6 +47,11 @@ final class OneRun implements Output, Reporter {
 
     @Override
     public void completed(long rows, Duration duration, String reason) {
-        done.complete(rows);
+        java.lang.management.ThreadMXBean threads = java.lang.management.ManagementFactory.getThreadMXBean();
+        long cpu = Stream.of(threads.getThreadInfo(threads.getAllThreadIds()))
+                .filter(thread -> thread != null && thread.getThreadName().startsWith("rowtap-"))
+                .mapToLong(thread -> Math.max(0, threads.getThreadCpuTime(thread.getThreadId())))
+                .sum();
+        done.complete(new Outcome(rows, cpu));
     }
 }

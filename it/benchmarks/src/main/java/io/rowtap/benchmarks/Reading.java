@@ -1,39 +1,27 @@
 package io.rowtap.benchmarks;
 
-import io.rowtap.settings.Type;
 import io.rowtap.sync.Plan;
-import java.io.IOException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.infra.Blackhole;
+import java.util.function.Consumer;
 
-/** Reads paged orders from loopback into Structs, in one of several ways. */
-@State(Scope.Benchmark)
-@SuppressWarnings("NullAway.Init") // JMH sets the fields.
-public class TableBenchmark {
-    static final int ROWS = 100_000;
-    static final int PAGE = 1000;
+/** One way to read the same paged orders from loopback. */
+interface Reading {
+    int ROWS = 100_000;
+    int PAGE = 1000;
 
-    /** The orders and the way to read them, such as {@code NARROW plain}. */
-    @Param("NARROW plain")
-    public String variant;
+    /** Reads all rows, and gives the CPU time that it took. */
+    long read(Consumer<Object> sink) throws Exception;
 
-    private OrdersApi api;
-    private Plan plan;
-
-    @Setup
-    public void start() throws IOException {
-        List<String> words = Type.split(variant, " ");
-        Orders orders = Orders.valueOf(words.get(0));
-        api = new OrdersApi(orders, ROWS, PAGE);
-        plan = Plan.of(config(orders, words.get(1), api.url())).requireRunnable();
+    static Reading of(Orders orders, String way, String url) {
+        Plan plan = Plan.of(config(orders, way, url)).requireRunnable();
+        return sink -> {
+            OneRun.Outcome outcome = OneRun.of(plan, sink::accept);
+            if (outcome.rows() < ROWS) {
+                throw new IllegalStateException(outcome.rows() + " rows were read, not " + ROWS);
+            }
+            return outcome.cpuNanos();
+        };
     }
 
     static Map<String, String> config(Orders orders, String way, String url) {
@@ -50,6 +38,7 @@ public class TableBenchmark {
                 "after"));
         config.putAll(
                 switch (way) {
+                    case "plain" -> Map.<String, String>of();
                     case "script" ->
                         Map.of(
                                 "table.t.uri",
@@ -67,22 +56,9 @@ public class TableBenchmark {
                         Map.of(
                                 "query",
                                 "SELECT *, total * 2 AS doubled FROM t WHERE quantity >= 0 AND status <> 'lost'");
-                    default -> Map.<String, String>of();
+                    default -> throw new IllegalArgumentException(way);
                 });
-        config.remove("table.t.uri", "");
+        config.values().removeIf(String::isEmpty);
         return config;
-    }
-
-    @Benchmark
-    public void read(Blackhole sink) {
-        long rows = OneRun.of(plan, sink::consume);
-        if (rows != ROWS) {
-            throw new IllegalStateException(rows + " rows were read, not " + ROWS);
-        }
-    }
-
-    @TearDown
-    public void stop() {
-        api.close();
     }
 }
