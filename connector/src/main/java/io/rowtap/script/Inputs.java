@@ -37,6 +37,12 @@ final class Inputs {
         return connection;
     }
 
+    Item connectionItem() {
+        Item item = new Item();
+        connection.forEach((name, value) -> item.set(name, Text.of(value, Text.Origin.USER)));
+        return item;
+    }
+
     /** What the run's SQL statement gives, over the config, over the script's defaults. */
     Map<String, Template> templates(boolean hasMark) {
         Map<String, Template> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);

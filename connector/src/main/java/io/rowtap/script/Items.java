@@ -1,13 +1,11 @@
 package io.rowtap.script;
 
+import io.rowtap.rows.Column;
 import java.util.ArrayDeque;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,13 +18,13 @@ final class Items {
     /** The innermost first. */
     private final Deque<Item> defaults = new ArrayDeque<>(List.of(new Item()));
 
-    private final Set<String> columns = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    private final List<Column> columns;
 
     /** An attribute of an item. */
     record Ref(Item item, String attribute) {}
 
-    Items(Collection<String> columnNames) {
-        columns.addAll(columnNames);
+    Items(List<Column> columns) {
+        this.columns = columns;
     }
 
     Item named(String name) {
@@ -70,7 +68,8 @@ final class Items {
         int dot = name.indexOf('.');
         boolean plain = dot <= 0
                 || VendorNames.isOwnKey(name)
-                || (columns.contains(name) && !named.containsKey(name.substring(0, dot)));
+                || (columns.stream().anyMatch(column -> column.name().equalsIgnoreCase(name))
+                        && !named.containsKey(name.substring(0, dot)));
         return plain ? new Ref(top(), name) : new Ref(named(name.substring(0, dot)), name.substring(dot + 1));
     }
 

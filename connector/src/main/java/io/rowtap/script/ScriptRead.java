@@ -8,6 +8,7 @@ import io.rowtap.rows.Layout;
 import io.rowtap.rows.Misfit;
 import io.rowtap.rows.Probe;
 import io.rowtap.rows.Row;
+import io.rowtap.source.Call;
 import io.rowtap.source.Ending;
 import io.rowtap.source.LocatedException;
 import io.rowtap.source.PageRef;
@@ -17,12 +18,15 @@ import io.rowtap.source.Session;
 import io.rowtap.source.Source;
 import io.rowtap.source.Sources;
 import io.rowtap.source.http.History;
+import io.rowtap.source.http.HttpSettings;
 import io.rowtap.text.Numbers;
 import io.rowtap.text.Text;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +58,9 @@ final class ScriptRead {
         }
     }
 
+    private record Opened(List<Object> rest, Source source) {}
+
+    private final IdentityHashMap<CallStatement, Opened> opened = new IdentityHashMap<>();
     private final Table table;
     private final Sources sources;
     private final Session session;
@@ -169,7 +176,7 @@ final class ScriptRead {
                 paged ? query.style() : Query.Style.TO_THE_END,
                 whole ? query.validator() : null);
         try {
-            Source source = sources.open(table.call(call, inputs, layout, probes, session), query.scope());
+            Source source = open(call, table.call(call, inputs, layout, probes, session));
             if (coming != null && query.style() == Query.Style.TO_THE_END) {
                 source.anticipate(own);
             }
@@ -194,6 +201,23 @@ final class ScriptRead {
             // A source's failure names its request, which says more than the line of a keyword around the call.
             throw e.getClass() == RowtapException.class ? new LocatedException(RowtapException.describe(e)) : e;
         }
+    }
+
+    /** From one page or row to the next, a call seldom changes more than its request. */
+    private Source open(CallStatement statement, Call call) {
+        List<Object> rest = List.of(
+                call.layout(),
+                call.probes(),
+                Table.scripted(call.settings())
+                        .filter(key -> !HttpSettings.isOfRequest(key))
+                        .values());
+        Opened last = opened.get(statement);
+        Source source = Optional.ofNullable(last)
+                .filter(known -> known.rest.equals(rest))
+                .flatMap(known -> known.source.withRequestOf(call.settings()))
+                .orElseGet(() -> sources.open(call, query.scope()));
+        opened.put(statement, new Opened(rest, source));
+        return source;
     }
 
     void push(Item item, Element push) {

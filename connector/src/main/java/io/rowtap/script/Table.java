@@ -43,6 +43,7 @@ public final class Table {
     private final boolean inline;
     private final boolean hasRsd;
     private final Script script;
+    private final Settings.Layer properties;
     private Inputs inputs;
     private final @Nullable Queries queries;
     private final Rehearsal rehearsal;
@@ -76,6 +77,9 @@ public final class Table {
             throw new SettingException(rsdKey(), RowtapException.describe(e));
         }
         this.inputs = new Inputs(script, configured, context.profile, null);
+        // To the vendor, connection properties are inputs of every call.
+        this.properties = new Settings.Layer(
+                VendorNames.translate(inputs.connectionItem(), context.catalog), UnaryOperator.identity());
         this.layout = new Layout(name, script.info().columns());
         Rehearsal first = rehearse();
         // A statement may be set in the RSD, and may give the inputs that the rest of the RSD's settings are made from.
@@ -112,8 +116,7 @@ public final class Table {
         if (operation.format() != null) {
             scripted.putIfAbsent(Formats.FORMAT.key(), Text.of(operation.format()));
         }
-        Item properties = new Item();
-        connection().forEach((property, value) -> properties.set(property, Text.of(value, Text.Origin.USER)));
+
         Predicate<String> applies = key -> main
                 || context.catalog
                         .find(key)
@@ -123,9 +126,12 @@ public final class Table {
                 own.filter(applies),
                 new Settings.Layer(scripted, key -> rsdKey()),
                 context.plain.filter(applies),
-                // To the vendor, connection properties are inputs of every call.
-                new Settings.Layer(VendorNames.translate(properties, context.catalog), UnaryOperator.identity())
-                        .filter(applies)));
+                properties.filter(applies)));
+    }
+
+    /** The layer that the script set. */
+    static Settings.Layer scripted(Settings settings) {
+        return settings.layers().get(1);
     }
 
     private String rsdKey() {

@@ -3,7 +3,6 @@ package io.rowtap.script;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.rowtap.rows.Column;
 import io.rowtap.text.Scope;
 import io.rowtap.text.Text;
 import java.time.Clock;
@@ -21,18 +20,10 @@ abstract class Variables implements Scope {
 
     Variables(Script script, Table table, Item inputs, Clock clock) {
         this.script = script;
-        this.items =
-                new Items(script.info().columns().stream().map(Column::name).toList());
+        this.items = new Items(script.info().columns());
         this.clock = clock;
-        table.connection()
-                .forEach((name, value) -> items.named(Items.CONNECTION).set(name, Text.of(value, Text.Origin.USER)));
+        items.named(Items.CONNECTION).assignAll(table.inputs().connectionItem());
         items.named(Items.INPUT).assignAll(inputs);
-        items.named("_query")
-                .set(
-                        "selectcolumns",
-                        Text.of(table.layout().names().stream()
-                                .map(name -> "[" + name + "]")
-                                .collect(joining(","))));
     }
 
     Script script() {
@@ -66,6 +57,11 @@ abstract class Variables implements Scope {
 
     @Override
     public @Nullable Text find(String name) {
+        if (name.equalsIgnoreCase("_query.selectcolumns")) {
+            return Text.of(script.info().columns().stream()
+                    .map(column -> "[" + column.name() + "]")
+                    .collect(joining(",")));
+        }
         Items.Ref source = items.source(name);
         return source == null ? null : source.item().find(source.attribute());
     }

@@ -17,7 +17,7 @@ final class VendorAuth {
 
     static void translate(Item item, Map<String, Text> values) {
         String scheme = lower(values.get(AuthSettings.SCHEME.key()));
-        boolean initiates = lower(item.find("InitiateOAuth")).matches("getandrefresh|refresh");
+        boolean initiates = lower(item.find("InitiateOAuth")).endsWith("refresh");
         if (GRANT_OF_SCHEME.containsKey(scheme)) {
             values.putIfAbsent(AuthSettings.GRANT.key(), Text.of(GRANT_OF_SCHEME.get(scheme)));
         }

@@ -27,6 +27,9 @@ public record Settings(List<Layer> layers) {
         }
 
         public Layer filter(Predicate<String> keep) {
+            if (values.isEmpty()) {
+                return this;
+            }
             Map<String, Text> kept = new LinkedHashMap<>(values);
             kept.keySet().removeIf(keep.negate());
             return new Layer(kept, configKey);

@@ -7,7 +7,10 @@ import io.rowtap.text.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -64,13 +67,12 @@ public record Type<T>(String name, Secrecy secrecy, List<String> choices, Functi
 
     /** One of some words, whatever its case and separators. */
     public static Type<String> choice(String... words) {
+        Map<String, String> byLooseForm = Stream.of(words).collect(Collectors.toMap(Spelling::loose, word -> word));
         return new Type<>(
                 "choice",
                 Secrecy.PUBLIC,
                 List.of(words),
-                text -> Stream.of(words)
-                        .filter(word -> Spelling.loose(word).equals(Spelling.loose(text.toString())))
-                        .findFirst()
+                text -> Optional.ofNullable(byLooseForm.get(Spelling.loose(text.toString())))
                         .orElseThrow(() ->
                                 new RowtapException("it takes one of " + String.join(", ", words) + ", not " + text)));
     }

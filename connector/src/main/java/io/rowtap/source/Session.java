@@ -76,8 +76,9 @@ public final class Session {
     }
 
     /** Notes a server's clock. The first reading after {@link #rest} is the one that counts. */
-    public void sawServerClock(Instant theirs, Instant ours) {
-        serverClockAhead = serverClockAhead == null ? Duration.between(ours, theirs) : serverClockAhead;
+    public void sawServerClock(Supplier<@Nullable Instant> reading, Instant ours) {
+        Instant theirs = serverClockAhead == null ? reading.get() : null;
+        serverClockAhead = theirs == null ? serverClockAhead : Duration.between(ours, theirs);
     }
 
     /** A moment by the source's clock if it has shown one, else by ours. */

@@ -1,5 +1,8 @@
 package io.rowtap.source;
 
+import io.rowtap.settings.Settings;
+import java.util.Optional;
+
 /** Somewhere that rows come from, read page by page. */
 public interface Source {
     /**
@@ -11,4 +14,9 @@ public interface Source {
 
     /** Says that this query will be read soon, so that a source can begin. */
     default void anticipate(Query query) {}
+
+    /** This source for a call that differs from its own only in the request; empty if it must be opened anew. */
+    default Optional<Source> withRequestOf(Settings settings) {
+        return Optional.empty();
+    }
 }

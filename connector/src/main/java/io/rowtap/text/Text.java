@@ -58,7 +58,11 @@ public record Text(List<Part> parts) {
     }
 
     public int length() {
-        return parts.stream().mapToInt(part -> part.text.length()).sum();
+        int length = 0;
+        for (Part part : parts) {
+            length += part.text.length();
+        }
+        return length;
     }
 
     @Override

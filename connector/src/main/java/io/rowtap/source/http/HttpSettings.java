@@ -5,6 +5,7 @@ import io.rowtap.rows.RowSettings;
 import io.rowtap.settings.Group;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Type;
+import io.rowtap.source.Call;
 import io.rowtap.text.Template;
 
 /** The settings that make a request, and those that judge its reply. */
@@ -37,4 +38,9 @@ public final class HttpSettings {
             "Statuses and conditions that make a reply a passing failure, such as `409;/error/code=BUSY`.");
 
     private HttpSettings() {}
+
+    /** Whether a key only says what is sent, and nothing about how replies are read. */
+    public static boolean isOfRequest(String key) {
+        return Call.URI.matches(key) || DATA.matches(key) || HEADER.matches(key) || PARAM.matches(key);
+    }
 }

@@ -63,6 +63,26 @@ final class HttpSource implements Source {
                 call.shaper(Stream.concat(paged, verdicts.probes().stream()).toList());
     }
 
+    private HttpSource(HttpSource like, RequestTemplate template) {
+        this.session = like.session;
+        this.formats = like.formats;
+        this.verdicts = like.verdicts;
+        this.paging = like.paging;
+        this.pager = like.pager;
+        this.requester = new Requester(like.requester, template);
+        this.syncToken = like.syncToken;
+        this.history = new History();
+        this.shaper = like.shaper;
+    }
+
+    @Override
+    public Optional<Source> withRequestOf(Settings settings) {
+        RequestTemplate template = RequestTemplate.of(settings);
+        return template.uri().fixedText().regionMatches(true, 0, "http", 0, 4)
+                ? Optional.of(new HttpSource(this, template))
+                : Optional.empty();
+    }
+
     @Override
     public void anticipate(Query query) {
         requester.anticipate(query, Collections.singletonList(null));
@@ -112,7 +132,7 @@ final class HttpSource implements Source {
     private static @Nullable String validator(Page page) {
         String tag = page.headers().get("ETag");
         Instant modified = page.headers().getInstant("Last-Modified");
-        Instant now = page.headers().getInstant("Date");
+        Instant now = modified == null ? null : page.headers().getInstant("Date");
         // A page that was changed within the second of the reply may be changed again within it.
         boolean settled = modified != null && now != null && modified.isBefore(now);
         return tag != null
@@ -178,8 +198,7 @@ final class HttpSource implements Source {
             place = prepared.place();
             try (Reply answer = prepared.reply().get()) {
                 reply = answer;
-                Optional.ofNullable(answer.headers().getInstant("Date"))
-                        .ifPresent(date -> session.sawServerClock(date, answer.received()));
+                session.sawServerClock(() -> answer.headers().getInstant("Date"), answer.received());
                 unchanged = answer.status() == 304 && query.validator() != null;
                 Envelope envelope = Envelope.empty();
                 try {

@@ -24,6 +24,7 @@ public record Reply(
         Instant received,
         List<okhttp3.Challenge> challenges)
         implements Closeable {
+
     public boolean isSuccess() {
         return status / 100 == 2;
     }

@@ -52,6 +52,21 @@ final class Requester {
                 .ifPresent(target -> constants.put(target, Cell.of(settings.get(PagingSettings.SIZE))));
     }
 
+    Requester(Requester like, RequestTemplate template) {
+        this.http = like.http;
+        this.session = like.session;
+        this.template = template;
+        this.paging = like.paging;
+        this.clients = like.clients;
+        this.authenticator = like.authenticator;
+        this.placesToken = template.uses("login.token");
+        this.origins = like.origins;
+        this.prefetcher = like.prefetcher;
+        this.markTarget = like.markTarget;
+        this.concurrency = like.concurrency;
+        this.constants.putAll(like.constants);
+    }
+
     int concurrency() {
         return concurrency;
     }

@@ -34,7 +34,7 @@ public final class Benchmarks {
                         .include(PairBenchmark.class.getName())
                         .param("pair", pair)
                         .warmupIterations(1)
-                        .warmupTime(TimeValue.seconds(20))
+                        .warmupTime(TimeValue.seconds(45))
                         .measurementIterations(1)
                         .measurementTime(TimeValue.seconds(10))
                         .forks(1)
