@@ -48,14 +48,18 @@ final class PreviewCommand implements Callable<Integer> {
                 }
             }
         } finally {
-            for (String token : preview.rotatedTokens()) {
-                // A temporary file can be read by its owner alone.
-                Path file = Files.writeString(Files.createTempFile("rowtap-refresh-token-", ".txt"), token);
-                err.println(
-                        "note: the provider has replaced the refresh token. Set oauth.refresh.token to the new one, which is in "
-                                + file);
-            }
+            keepRotatedTokens(preview, err);
         }
         return ExitCode.OK;
+    }
+
+    static void keepRotatedTokens(Preview preview, PrintWriter err) throws IOException {
+        for (String token : preview.rotatedTokens()) {
+            // A temporary file can be read by its owner alone.
+            Path file = Files.writeString(Files.createTempFile("rowtap-refresh-token-", ".txt"), token);
+            err.println(
+                    "note: the provider has replaced the refresh token. Set oauth.refresh.token to the new one, which is in "
+                            + file);
+        }
     }
 }

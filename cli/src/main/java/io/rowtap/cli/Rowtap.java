@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             RunCommand.class,
             PreviewCommand.class,
+            GenerateCommand.class,
             LintCommand.class,
             AuthorizeCommand.class
         },

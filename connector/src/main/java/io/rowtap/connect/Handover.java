@@ -1,7 +1,6 @@
 package io.rowtap.connect;
 
 import io.rowtap.RowtapException;
-import io.rowtap.rows.Projection;
 import io.rowtap.sync.Message;
 import io.rowtap.sync.Output;
 import java.util.ArrayDeque;
@@ -33,8 +32,7 @@ final class Handover implements Output {
     public void emit(List<Message> messages) throws InterruptedException {
         long size = 0;
         for (Message message : messages) {
-            size += Projection.characters(message.row())
-                    + 32L * message.row().layout().columns().size();
+            size += message.row().weight();
         }
         put(new Batch(converter.convert(messages), size));
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedInputStream;
-import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.FilterInputStream;
@@ -14,10 +13,14 @@ import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.Reader;
 import java.io.SequenceInputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,13 +33,22 @@ public final class Body implements Closeable {
     /**
      * What is known of a body beside its bytes.
      *
-     * @param name the URL or file, for messages and for its extension
+     * @param name the URL or file, for messages
+     * @param file a name that ends in its extension
      * @param charset the one that the source declared
      */
     public record Label(
-            String name, String mediaType, @Nullable Charset charset) {
+            String name,
+            String file,
+            String mediaType,
+            @Nullable Charset charset) {
         public static Label of(String name) {
-            return new Label(name, "", null);
+            return new Label(name, name, "", null);
+        }
+
+        /** For what was packed in this. A media type such as text/csv may describe that and not the packing. */
+        Label inner(String innerName, String innerFile) {
+            return new Label(innerName, innerFile, mediaType, charset);
         }
     }
 
@@ -86,7 +98,7 @@ public final class Body implements Closeable {
     }
 
     public boolean isOrdinary() {
-        return rest == null && spool == null;
+        return rest == null;
     }
 
     /** The number of bytes that have been read from the source. */
@@ -110,12 +122,35 @@ public final class Body implements Closeable {
 
     /** The first characters, as well as they can be read. */
     public String start(int bytes) {
-        String text = new String(head, 0, Math.min(bytes, head.length), requireNonNullElse(label.charset, UTF_8));
-        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+        return start(bytes, requireNonNullElse(label.charset, UTF_8));
+    }
+
+    String start(int bytes, Charset charset) {
+        try (BOMInputStream in = withoutMark(new ByteArrayInputStream(head, 0, Math.min(bytes, head.length)))) {
+            return new String(in.readAllBytes(), declared(in, charset));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    boolean startsWith(int... bytes) {
+        return head.length >= bytes.length
+                && IntStream.range(0, bytes.length).allMatch(i -> head[i] == (byte) bytes[i]);
+    }
+
+    private static BOMInputStream withoutMark(InputStream in) throws IOException {
+        return BOMInputStream.builder()
+                .setInputStream(in)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+    }
+
+    private static Charset declared(BOMInputStream in, Charset otherwise) throws IOException {
+        return in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : otherwise;
     }
 
     public InputStream open() throws IOException {
-        if (spool != null) {
+        if (spool != null && rest != null) {
             return new BufferedInputStream(Files.newInputStream(spool), 1 << 16);
         }
         InputStream start = new ByteArrayInputStream(head);
@@ -133,12 +168,8 @@ public final class Body implements Closeable {
 
     /** Refuses bytes that the charset has no character for, where a plain reader would put U+FFFD. */
     public Reader openText(Charset charset) throws IOException {
-        BufferedReader text = new BufferedReader(new InputStreamReader(open(), charset.newDecoder()), 1 << 14);
-        text.mark(1);
-        if (text.read() != '\uFEFF') {
-            text.reset();
-        }
-        return text;
+        BOMInputStream in = withoutMark(open());
+        return new InputStreamReader(in, declared(in, charset).newDecoder());
     }
 
     /** Copies the bytes to a temporary file, which lasts until this body is closed. */
@@ -161,6 +192,7 @@ public final class Body implements Closeable {
     public void close() throws IOException {
         if (spool != null) {
             Files.deleteIfExists(spool);
+            spool = rest == null ? null : spool;
         }
         if (rest != null) {
             rest.close();

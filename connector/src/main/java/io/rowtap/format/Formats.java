@@ -1,12 +1,21 @@
 package io.rowtap.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import io.rowtap.RowtapException;
 import io.rowtap.settings.Group;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Settings;
 import io.rowtap.settings.Type;
+import io.rowtap.text.Numbers;
+import io.rowtap.text.Text;
 import java.nio.charset.Charset;
-import java.util.Map;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +24,7 @@ public final class Formats {
     public static final Group GROUP = new Group("Formats", Setting.Reach.MAIN_CALL);
     public static final Setting<String> FORMAT = GROUP.define(
             "format",
-            Type.choice("json", "xml"),
+            Type.choice("json", "xml", "csv", "tsv", "fixed", "xlsx", "xls"),
             null,
             "The format of the responses. By default the RSD's operation decides, then the media type, then the extension.");
     static final Setting<Charset> CHARSET = GROUP.define(
@@ -24,17 +33,64 @@ public final class Formats {
             null,
             "The encoding of the responses. By default the one that they declare, else UTF-8.",
             "Charset");
+    static final Setting<String> DELIMITER = GROUP.define(
+            "delimiter",
+            new Type<>("string", Type.Secrecy.PUBLIC, List.of(), text -> delimiter(text.toString())),
+            null,
+            "What separates fields; `tab` or `\\t` for a tab. By default it is found among `,` `;` `|` and tab.",
+            "FieldDelimiter");
+    static final Setting<Boolean> HAS_HEADER = GROUP.define(
+            "has.header",
+            Type.BOOLEAN,
+            "true",
+            "Whether a delimited, fixed-width or Excel file names its columns.",
+            "IncludeColumnHeaders");
+    static final Setting<List<String>> COLUMN_NAMES = GROUP.define(
+            "column.names", Type.LIST, null, "Names by position, in place of the header's or of `col1`, `col2`...");
+    static final Setting<Numbers.Decimals> DECIMALS = GROUP.define(
+            "decimal.separator",
+            Type.choice("point", "comma")
+                    .map("choice", word -> Numbers.Decimals.valueOf(word.toUpperCase(Locale.ROOT))),
+            null,
+            "What stands before the decimals in such a file. By default its numbers show it.");
+    static final Setting<List<Integer>> WIDTHS = GROUP.define(
+            "fixed.widths",
+            Type.LIST.map(
+                    "list",
+                    widths -> widths.stream()
+                            .map(Text::of)
+                            .map(Type.count(1, 1 << 20).parser())
+                            .toList()),
+            null,
+            "The widths of a fixed-width file's fields, in characters.");
+    static final Setting<String> SHEET = GROUP.define(
+            "sheet", Type.STRING, null, "An Excel sheet's name, or its number from 1. By default the first.");
 
     private static final Pattern HTML =
             Pattern.compile("(?is)(?:<\\?xml[^>]*+>|<!--[^>]*+>|\\s++)*+<(?:!doctype +html|html)\\b");
+    private static final Pattern MEDIA_TYPE = Pattern.compile("json|xml|csv|tab-separated");
+    private static final Pattern EXTENSION =
+            Pattern.compile("(?i)\\.(?:(?:nd|geo)?(json)l?|(xml|rss|atom)|(csv|psv)|(tsv|tab))$");
 
     private final @Nullable String named;
     private final @Nullable Charset charset;
+    private final @Nullable String delimiter;
+    private final @Nullable String sheet;
+    private final List<Integer> widths;
+    private final TableOptions options;
 
     public Formats(Settings settings) {
-
-        this.named = settings.find(FORMAT).orElse(null);
+        this.named =
+                settings.find(FORMAT).orElse(settings.has(WIDTHS) ? "fixed" : settings.has(DELIMITER) ? "csv" : null);
         this.charset = settings.find(CHARSET).orElse(null);
+        this.delimiter = settings.find(DELIMITER).orElse(null);
+        this.sheet = settings.find(SHEET).orElse(null);
+        this.widths = "fixed".equals(named) ? settings.get(WIDTHS) : List.of();
+        this.options = new TableOptions(
+                settings.get(HAS_HEADER),
+                settings.find(COLUMN_NAMES).orElse(List.of()),
+                List.of(),
+                settings.find(DECIMALS).orElse(null));
     }
 
     private static Charset charset(String name) {
@@ -44,22 +100,87 @@ public final class Formats {
         return Charset.forName(name);
     }
 
-    /** For a reply that holds no rows, such as an error or a token. */
-    public static Format ofDocument(Body body) {
-        return new Formats(Settings.of(Map.of())).choose(body);
+    private static String delimiter(String written) {
+        if (written.matches("(?s).*[\"\r\n].*")) {
+            throw new RowtapException("a quote or a line break cannot separate fields");
+        }
+        return written.matches("(?i)tab|\\\\t") ? "\t" : written.equalsIgnoreCase("space") ? " " : written;
     }
 
-    public Format choose(Body body) {
+    /** For a reply that holds no rows, such as an error or a token. */
+    public static Format ofDocument(Body body) {
+        return body.start(1024).stripLeading().startsWith("<")
+                ? new XmlFormat(body.label().charset())
+                : new JsonFormat(body.label().charset());
+    }
+
+    static boolean isWorkbook(Body body) {
+        String start = new String(body.headBytes(), 0, Math.min(body.headBytes().length, 1 << 16), ISO_8859_1);
+        return start.startsWith("[Content_Types].xml", 30)
+                || start.startsWith("xl/", 30)
+                || start.startsWith("_rels/", 30)
+                || start.startsWith("docProps/", 30);
+    }
+
+    /**
+     * Chooses for one file, which is no longer packed.
+     *
+     * @param expected the names that the table's columns look for in a header
+     */
+    public Format choose(Body body, Supplier<List<String>> expected) {
         Charset encoding = charset != null ? charset : body.label().charset();
-        String start = body.start(1024).stripLeading();
-        String name = named != null ? named : start.startsWith("<") ? "xml" : "json";
+        Charset textEncoding = requireNonNullElse(encoding, UTF_8);
+        String start = body.start(1024, textEncoding).stripLeading();
         if (start.startsWith("<") && HTML.matcher(start).lookingAt()) {
             throw new MalformedException(
                     "it is an HTML page: " + RowtapException.excerpt(start.replaceAll("<[^>]*>", " ")));
         }
-        if (start.isEmpty() && body.headBytes().length < 1024) {
-            throw new MalformedException("it is empty");
+        String name = nameFor(body, start);
+        if (name.equals("json") || name.equals("xml")) {
+            if (start.isEmpty() && body.headBytes().length < 1024) {
+                throw new MalformedException("it is empty");
+            }
+            return name.equals("xml") ? new XmlFormat(encoding) : new JsonFormat(encoding);
         }
-        return name.equals("xml") ? new XmlFormat(encoding) : new JsonFormat(encoding);
+        // Anything parses as a table of one column, an error message included.
+        if (start.startsWith("{\"")
+                || start.startsWith("<?xml")
+                || (start.startsWith("{") && body.label().mediaType().contains("json"))) {
+            throw new MalformedException("it is not " + name + " but " + RowtapException.excerpt(start));
+        }
+        TableOptions table = new TableOptions(options.hasHeader(), options.names(), expected.get(), options.decimals());
+        return switch (name) {
+            case "xlsx" -> new XlsxFormat(sheet, table);
+            case "xls" -> new XlsFormat(sheet, table);
+            case "fixed" -> new FixedFormat(widths, textEncoding, table);
+            default -> new CsvFormat(delimiter == null && "tsv".equals(named) ? "\t" : delimiter, textEncoding, table);
+        };
+    }
+
+    private String nameFor(Body body, String start) {
+        // Servers and file names are often wrong about which Excel it is, and whether it is one at all.
+        if (body.startsWith('P', 'K', 3, 4) || body.startsWith(0xd0, 0xcf, 0x11, 0xe0)) {
+            return body.startsWith('P') ? "xlsx" : "xls";
+        } else if (named != null) {
+            return named;
+        }
+        Matcher media = MEDIA_TYPE.matcher(body.label().mediaType());
+        Matcher extension = EXTENSION.matcher(body.label().file());
+        String claimed = media.find()
+                ? media.group()
+                : !extension.find()
+                        ? ""
+                        : extension.group(1) != null ? "json" : extension.group(2) != null ? "xml" : "csv";
+        if (claimed.equals("csv") || claimed.equals("tab-separated")) {
+            return "csv";
+        } else if (start.startsWith("<")) {
+            return "xml";
+        }
+        boolean table = claimed.isEmpty()
+                && !start.startsWith("{")
+                && !start.startsWith("[")
+                && start.lines().count() > 1
+                && CsvFormat.detect(start).isPresent();
+        return table ? "csv" : "json";
     }
 }

@@ -41,6 +41,13 @@ public record JsonFormat(@Nullable Charset charset) implements Format {
                 body.isOrdinary() ? FACTORY.createParser(body.headBytes()) : FACTORY.createParser(body.open()));
     }
 
+    /** Tokens that stand on the value that a text holds. */
+    public static Tokens tokensOf(String json) throws IOException {
+        Tokens tokens = new JsonTokens(FACTORY.createParser(json));
+        tokens.next();
+        return tokens;
+    }
+
     private static final class JsonTokens implements Tokens {
         private final JsonParser parser;
         private Kind kind = Kind.NULL;
@@ -121,11 +128,7 @@ public record JsonFormat(@Nullable Charset charset) implements Format {
         @Override
         public Fragment capture() throws IOException {
             Cell cell = kind.isContainer() ? new Cell(kind, copyContainer()) : Cell.of(this);
-            return new Fragment(cell, cell.json(), () -> {
-                Tokens again = new JsonTokens(FACTORY.createParser(cell.json()));
-                again.next();
-                return again;
-            });
+            return new Fragment(cell, cell.json(), () -> tokensOf(cell.json()));
         }
 
         /** Copies numbers as text, which Jackson's own copy would put through a double. */

@@ -3,6 +3,7 @@ package io.rowtap.format;
 import io.rowtap.RowtapException;
 import java.io.Closeable;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A response as a walk over nested, named values, which is all that the row shaper knows of any format. After {@link
@@ -23,6 +24,11 @@ public interface Tokens extends Value, Closeable {
 
     /** Passes the current value and keeps it. */
     Fragment capture() throws IOException;
+
+    /** What is wrong with the row that was just read, if the format itself can tell. */
+    default @Nullable String problem() {
+        return null;
+    }
 
     /** The place in the source, such as {@code line 3, column 14}. */
     String where();

@@ -3,13 +3,14 @@ package io.rowtap.rows;
 import static java.util.Objects.requireNonNullElse;
 
 import io.rowtap.RowtapException;
+import io.rowtap.text.Dates;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A column's type. Only decimals have a precision and a scale. */
-public record ColumnType(Base base, int precision, int scale) {
+/** A column's type. Only decimals have a precision and a scale, and only dates an order of day and month. */
+public record ColumnType(Base base, int precision, int scale, Dates.Order order) {
     public static final int DEFAULT_PRECISION = 38;
     public static final int DEFAULT_SCALE = 18;
     public static final ColumnType STRING = of(Base.STRING);
@@ -33,7 +34,9 @@ public record ColumnType(Base base, int precision, int scale) {
     }
 
     public static ColumnType of(Base base) {
-        return base == Base.DECIMAL ? decimal(DEFAULT_PRECISION, DEFAULT_SCALE) : new ColumnType(base, 0, 0);
+        return base == Base.DECIMAL
+                ? decimal(DEFAULT_PRECISION, DEFAULT_SCALE)
+                : new ColumnType(base, 0, 0, Dates.Order.UNKNOWN);
     }
 
     public static ColumnType decimal(int precision, int scale) {
@@ -41,7 +44,7 @@ public record ColumnType(Base base, int precision, int scale) {
             throw new RowtapException("a decimal needs a precision from 1 to 1000 and a scale no larger, not "
                     + precision + " and " + scale);
         }
-        return new ColumnType(Base.DECIMAL, precision, scale);
+        return new ColumnType(Base.DECIMAL, precision, scale, Dates.Order.UNKNOWN);
     }
 
     public static Optional<ColumnType> named(String written) {
@@ -50,6 +53,13 @@ public record ColumnType(Base base, int precision, int scale) {
         if (sized.matches()) {
             return Optional.of(decimal(
                     Integer.parseInt(sized.group(1)), Integer.parseInt(requireNonNullElse(sized.group(2), "0"))));
+        }
+        if (name.matches("date(time)?\\((dmy|mdy)\\)")) {
+            return Optional.of(new ColumnType(
+                    name.startsWith("datetime") ? Base.DATETIME : Base.DATE,
+                    0,
+                    0,
+                    name.contains("dmy") ? Dates.Order.DMY : Dates.Order.MDY));
         }
         Base base = switch (name) {
             case "string", "text" -> Base.STRING;
@@ -70,6 +80,6 @@ public record ColumnType(Base base, int precision, int scale) {
     public String toString() {
         return base == Base.DECIMAL
                 ? "decimal(" + precision + "," + scale + ")"
-                : base.name().toLowerCase(Locale.ROOT);
+                : (base + (order == Dates.Order.UNKNOWN ? "" : "(" + order + ")")).toLowerCase(Locale.ROOT);
     }
 }

@@ -76,9 +76,9 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder) {
             case DOUBLE -> floating(text, decimals);
             case DECIMAL -> decimal(number(text, decimals), type);
             case BOOLEAN -> Cell.truth(text).orElseThrow(() -> new Misfit("it is neither true nor false"));
-            case DATE -> date(moment(text, kind));
+            case DATE -> date(moment(text, kind, type));
             case TIME -> time(text);
-            case DATETIME -> Dates.instant(moment(text, kind), zone);
+            case DATETIME -> Dates.instant(moment(text, kind, type), zone);
         };
     }
 
@@ -153,8 +153,10 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder) {
         return LocalDate.from(moment);
     }
 
-    private Temporal moment(String text, Kind kind) throws Misfit {
-        Temporal moment = kind == Kind.NUMBER ? null : Dates.parse(text, dateOrder);
+    private Temporal moment(String text, Kind kind, ColumnType type) throws Misfit {
+        Temporal moment = kind == Kind.NUMBER
+                ? null
+                : Dates.parse(text, type.order() == Dates.Order.UNKNOWN ? dateOrder : type.order());
         if (moment != null) {
             return moment;
         }

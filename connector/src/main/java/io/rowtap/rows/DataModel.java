@@ -8,7 +8,9 @@ public enum DataModel {
     /** One row path; arrays inside a row are text. */
     DOCUMENT,
     /** One table, in which nested rows are joined to their parents. */
-    FLATTENED_DOCUMENTS;
+    FLATTENED_DOCUMENTS,
+    /** A table for each row path, linked by ids. */
+    RELATIONAL;
 
     static DataModel named(String name) {
         return Stream.of(values())

@@ -1,7 +1,5 @@
 package io.rowtap.rows;
 
-import static java.util.stream.Collectors.joining;
-
 import io.rowtap.RowtapException;
 import io.rowtap.format.Format;
 import io.rowtap.format.Tokens;
@@ -18,7 +16,7 @@ import java.util.regex.Pattern;
  */
 public record DataPath(String text, boolean absolute, List<Step> steps) {
     private static final Pattern JSON_STEP = Pattern.compile(
-            "\\.?\\[(?:'(?<single>[^']*)'|\"(?<double>[^\"]*)\"|(?<index>\\d{1,9})|\\*)]|\\.(?<name>[^.\\[]*)");
+            "\\.?\\[(?:'(?<single>(?:[^'\\\\]|\\\\.)*+)'|\"(?<double>[^\"]*)\"|(?<index>\\d{1,9})|\\*)]|\\.(?<name>[^.\\[]*)");
     private static final Pattern INDEXES = Pattern.compile("\\[(\\d{1,9}|\\*)]");
 
     public sealed interface Step {}
@@ -27,6 +25,14 @@ public record DataPath(String text, boolean absolute, List<Step> steps) {
 
     public record Index(int index) implements Step {}
 
+    /** The rest of a JSONPath, from its first filter, slice or {@code ..} on. */
+    public record Query(String text) implements Step {
+        /** Whether its matches are some of an array's elements, and nothing deeper. */
+        boolean onlyPicksElements() {
+            return text.matches("\\[(\\?\\(((?!\\)]).)*\\)|[\\d:, ]+)]");
+        }
+    }
+
     public enum Special implements Step {
         ANY,
         PARENT
@@ -34,24 +40,56 @@ public record DataPath(String text, boolean absolute, List<Step> steps) {
 
     public static DataPath parse(String written) {
         String text = written.strip();
-        boolean jsonPath = text.equals("$") || text.startsWith("$.") || text.startsWith("$[");
+        // A path from @ is JSONPath that starts at the row.
+        boolean jsonPath = text.equals("$") || text.startsWith("$.") || text.startsWith("$[") || text.startsWith("@[");
         List<Step> steps = jsonPath ? jsonSteps(text) : slashSteps(text);
         if (steps.size() > Tokens.MAX_DEPTH) {
             throw new RowtapException("a path may have " + Tokens.MAX_DEPTH + " steps at most");
         }
-        return new DataPath(text, jsonPath || text.startsWith("/"), steps);
+        return new DataPath(text, (jsonPath && text.startsWith("$")) || text.startsWith("/"), steps);
     }
 
     /** An absolute path through members with just these names. */
     public static DataPath of(List<String> names) {
-        boolean plain = names.stream().allMatch(name -> name.matches("[^/\\[\\];*\\s]+") && !name.matches("\\.\\.?"));
+        return of(true, names.stream().<Step>map(Name::new).toList());
+    }
+
+    /** The plainest text that reads back as these steps. */
+    static DataPath of(boolean absolute, List<Step> steps) {
         // A member that is really called json is quoted, or it would be taken for the root.
-        String text = plain && names.indexOf("json") != 0
-                ? "/" + String.join("/", names)
-                : names.stream()
-                        .map(name -> name.contains("'") ? "[\"" + name + "\"]" : "['" + name + "']")
-                        .collect(joining("", "$", ""));
-        return new DataPath(text, true, names.stream().<Step>map(Name::new).toList());
+        boolean plain = steps.stream()
+                        .allMatch(step -> !(step instanceof Name name)
+                                || name.name.matches("(?!\\.\\.?$|\\$)[^/\\[\\];*\\s]([^/\\[\\];*]*[^/\\[\\];*\\s])?"))
+                && (!absolute || steps.indexOf(new Name("json")) != 0);
+        StringBuilder text = new StringBuilder(plain ? "" : absolute ? "$" : "@");
+        for (Step step : steps) {
+            text.append(
+                    step instanceof Index index
+                            ? "[" + index.index + "]"
+                            : step instanceof Query query
+                                    ? query.text
+                                    : !(step instanceof Name name)
+                                            ? (plain ? "/*" : ".*")
+                                            : plain
+                                                    ? "/" + name.name
+                                                    : "['"
+                                                            + name.name
+                                                                    .replace("\\", "\\\\")
+                                                                    .replace("'", "\\'") + "']");
+        }
+        String written = !plain
+                ? text.toString()
+                : steps.isEmpty()
+                        ? (absolute ? "/" : ".")
+                        : absolute ? text.toString() : text.toString().replaceFirst("^/", "");
+        return new DataPath(written, absolute, steps);
+    }
+
+    /** The header that this path names in a flat file; empty for the whole row. */
+    Optional<String> headerName() {
+        return steps.size() == 1 && steps.get(0) instanceof Name name
+                ? Optional.of(name.name)
+                : steps.isEmpty() ? Optional.empty() : Optional.of(text);
     }
 
     /** One member of the row, whatever characters its name has. */
@@ -64,10 +102,13 @@ public record DataPath(String text, boolean absolute, List<Step> steps) {
         Matcher step = JSON_STEP.matcher(text);
         for (int at = 1; at < text.length(); at = step.end()) {
             if (!step.region(at, text.length()).lookingAt() || text.startsWith("..", at)) {
-                throw new RowtapException("the path " + text + " cannot be read from character " + (at + 1)
-                        + " on. Write it as /a/b or $.a.b");
+                Surfing.compile(text.substring(at));
+                steps.add(new Query(text.substring(at)));
+                break;
             }
-            String quoted = step.group("single") != null ? step.group("single") : step.group("double");
+            String quoted = step.group("single") != null
+                    ? step.group("single").replaceAll("\\\\(.)", "$1")
+                    : step.group("double");
             String name = step.group("name");
             if (quoted != null) {
                 steps.add(new Name(quoted));
@@ -112,6 +153,9 @@ public record DataPath(String text, boolean absolute, List<Step> steps) {
                 throw new RowtapException("the path " + text + " leads above the top of the response");
             } else if (step == Special.PARENT) {
                 resolved.remove(resolved.size() - 1);
+            } else if (syntax == Format.Syntax.XML && step instanceof Query) {
+                throw new RowtapException("the path " + text
+                        + " has a filter or .., which work on JSON only. Filter the rows with query");
             } else if (syntax == Format.Syntax.XML && step instanceof Name name) {
                 addXmlSteps(name.name, resolved);
             } else {

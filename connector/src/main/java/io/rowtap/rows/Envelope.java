@@ -2,7 +2,10 @@ package io.rowtap.rows;
 
 import io.rowtap.format.Cell;
 import io.rowtap.format.Kind;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Envelope {
     private final List<Probe> probes;
     private final @Nullable Cell[] found;
+    final Map<DataPath, Cell> loose = new LinkedHashMap<>();
     int documents;
     boolean topIsArray;
     /** Whether the response is of another kind altogether: a lone JSON value, or XML with another root element. */
@@ -35,6 +39,11 @@ public final class Envelope {
         int index = probes.indexOf(probe);
         boolean notTopLevel = probe.purpose() == Probe.Purpose.UNCLAIMED_CONDITION && (topIsArray || documents > 1);
         return index < 0 || notTopLevel ? Optional.empty() : Optional.ofNullable(found[index]);
+    }
+
+    /** The single values outside the rows that no path names, if they were wished for. */
+    public Map<DataPath, Cell> looseValues() {
+        return Collections.unmodifiableMap(loose);
     }
 
     /** Whether the response has the place where rows go, even if that is empty. */

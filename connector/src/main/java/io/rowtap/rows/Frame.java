@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The values found in one occurrence of a {@link Level}. */
@@ -18,6 +20,10 @@ final class Frame {
     /** Values that wait for their type or for more of their kind, by column. */
     @Nullable
     Map<Integer, List<Cell>> pending;
+
+    /** Values at nodes that inference has not given a column yet. */
+    @Nullable
+    Map<Node, List<Cell>> unplaced;
 
     @Nullable
     Map<Level, List<Frame>> nested;
@@ -46,6 +52,27 @@ final class Frame {
     List<Cell> pending(int column) {
         pending = pending == null ? new HashMap<>() : pending;
         return pending.computeIfAbsent(column, unused -> new ArrayList<>(1));
+    }
+
+    void keepAside(Node node, Cell value) {
+        unplaced = unplaced == null ? new HashMap<>() : unplaced;
+        unplaced.computeIfAbsent(node, unused -> new ArrayList<>(1)).add(value);
+    }
+
+    /** Moves the values that were kept aside to the columns that their nodes now have. */
+    void placeValues() {
+        if (unplaced != null) {
+            unplaced.forEach((node, cells) ->
+                    IntStream.of(node.columns).forEach(column -> pending(column).addAll(cells)));
+            unplaced = null;
+        }
+        forEachNested(Frame::placeValues);
+    }
+
+    void forEachNested(Consumer<Frame> action) {
+        if (nested != null) {
+            nested.values().forEach(children -> children.forEach(action));
+        }
     }
 
     void nest(Frame child) {

@@ -1,9 +1,12 @@
 package io.rowtap.rows;
 
+import io.rowtap.text.Numbers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One place in a response that some path leads to or through. The nodes of a table form a tree. */
@@ -11,9 +14,12 @@ final class Node {
     private static final int[] NONE = {};
 
     final @Nullable Node parent;
+    final DataPath.Step step;
     final String name;
     final Map<String, Node> members = new HashMap<>();
     final Map<Integer, Node> elements = new HashMap<>();
+    /** What JSONPath queries from here lead to. */
+    final Map<String, Node> matches = new HashMap<>();
 
     @Nullable
     Node anyMember;
@@ -26,13 +32,20 @@ final class Node {
     boolean onRowPath;
     /** Whether the elements of an array here are each looked into, as opposed to picked by index. */
     boolean walksElements;
+    /** Whether what is unknown here becomes a column. */
+    boolean inferring;
+    /** Whether inference keeps an object here as text. */
+    boolean whole;
 
     @Nullable
     Level level;
 
-    Node(@Nullable Node parent, String name) {
+    Node(@Nullable Node parent, DataPath.Step step) {
         this.parent = parent;
-        this.name = name;
+        this.step = step;
+        this.name = step instanceof DataPath.Name member
+                ? member.name()
+                : step instanceof DataPath.Index index ? String.valueOf(index.index()) : "";
     }
 
     boolean takesValue() {
@@ -40,18 +53,19 @@ final class Node {
     }
 
     boolean leadsOn() {
-        return walksElements || !elements.isEmpty();
+        return walksElements || !elements.isEmpty() || !matches.isEmpty();
     }
 
     /** The node for a step, which is made if there is none. */
-    Node child(DataPath.Step step) {
-        if (step instanceof DataPath.Index index) {
-            return elements.computeIfAbsent(index.index(), unused -> new Node(this, name));
-        }
-        if (step instanceof DataPath.Name member) {
+    Node child(DataPath.Step next) {
+        if (next instanceof DataPath.Index index) {
+            return elements.computeIfAbsent(index.index(), unused -> new Node(this, next));
+        } else if (next instanceof DataPath.Query query) {
+            return matches.computeIfAbsent(query.text(), unused -> new Node(this, next));
+        } else if (next instanceof DataPath.Name member) {
             // Parsers intern names, so that equal ones compare at once.
-            Node child = members.computeIfAbsent(member.name().intern(), key -> new Node(this, key));
-            if (member.name().matches("\\d{1,9}")) {
+            Node child = members.computeIfAbsent(member.name().intern(), unused -> new Node(this, next));
+            if (Numbers.isPlain(member.name(), 9, false)) {
                 elements.putIfAbsent(Integer.valueOf(member.name()), child);
             } else {
                 walksElements = true;
@@ -59,20 +73,45 @@ final class Node {
             return child;
         }
         walksElements = true;
-        anyMember = anyMember == null ? new Node(this, "*") : anyMember;
+        anyMember = anyMember == null ? new Node(this, next) : anyMember;
         return anyMember;
     }
 
     Node descend(List<DataPath.Step> steps) {
         Node node = this;
-        for (DataPath.Step step : steps) {
-            node = node.child(step);
+        for (DataPath.Step next : steps) {
+            node = node.child(next);
         }
         return node;
     }
 
+    void startInferring() {
+        inferring = true;
+        Stream.of(members, elements)
+                .flatMap(children -> children.values().stream())
+                .forEach(Node::startInferring);
+    }
+
+    boolean hasColumnsBelow() {
+        return Stream.of(members, elements)
+                .flatMap(children -> children.values().stream())
+                .anyMatch(child -> child.columns.length > 0 || child.hasColumnsBelow());
+    }
+
     boolean isWithin(Node ancestor) {
         return this == ancestor || (parent != null && parent.isWithin(ancestor));
+    }
+
+    /** The nearest name on the way here. */
+    Optional<String> label() {
+        return step instanceof DataPath.Name ? Optional.of(name) : parent == null ? Optional.empty() : parent.label();
+    }
+
+    /** The names on the way here. */
+    List<String> names() {
+        return parent == null
+                ? List.of()
+                : Stream.concat(parent.names().stream(), Stream.of(name)).toList();
     }
 
     static int[] plus(int[] indexes, int index) {

@@ -1,28 +1,56 @@
 package io.rowtap.rows;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.rowtap.settings.Settings;
 import io.rowtap.text.Escaping;
-import java.util.HashMap;
+import io.rowtap.text.Spelling;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes rows ready to send: legal field names, the key, and the checks that only a whole row can pass. */
+/** Makes rows ready to send: the chosen columns under legal field names, the key, and the checks of a whole row. */
 public final class Projection {
     private final Settings settings;
+    private final boolean inferred;
     private final int maxRowBytes;
-    private final Map<String, Plan> plans = new HashMap<>();
+    private final IdentityHashMap<Layout, Plan> plans = new IdentityHashMap<>();
     private @Nullable Plan latest;
 
-    private record Plan(Layout input, Layout output, List<Integer> keys, long overhead) {}
+    /** What is done to the rows of one layout. */
+    private static final class Plan {
+        final Layout input;
+        final Layout output;
+        /** Which of the input's columns are sent; null for all. */
+        final int @Nullable [] picked;
 
-    public Projection(Settings settings) {
+        final int[] keys;
+        final int[] strings;
+        final long overhead;
+
+        Plan(Layout input, Layout output, int @Nullable [] picked) {
+            this.input = input;
+            this.output = output;
+            this.picked = picked;
+            this.keys = output.keyIndexes();
+            this.strings = IntStream.range(0, output.columns().size())
+                    .filter(i -> output.columns().get(i).type().equals(ColumnType.STRING))
+                    .toArray();
+            this.overhead = output.names().stream()
+                    .mapToLong(field -> field.length() + 24L)
+                    .sum();
+        }
+    }
+
+    /** @param inferred whether a column that a setting names may be yet to come */
+    public Projection(Settings settings, boolean inferred) {
         this.settings = settings;
+        this.inferred = inferred;
         this.maxRowBytes = settings.get(RowSettings.MAX_ROW_BYTES);
     }
 
@@ -33,7 +61,7 @@ public final class Projection {
 
     public Row apply(Row row) {
         Plan plan = planFor(row.layout());
-        Row ready = row.with(plan.output);
+        Row ready = plan.picked == null ? row.with(plan.output) : row.with(plan.output, pick(row, plan.picked));
         for (int key : plan.keys) {
             if (ready.get(key) == null) {
                 return ready.withProblem(
@@ -41,8 +69,13 @@ public final class Projection {
                                 + " is null. Check the column's path, or set key.columns");
             }
         }
+        long characters = 0;
+        for (int column : plan.strings) {
+            characters += ready.get(column) instanceof String text ? text.length() : 0;
+        }
+        ready.weigh(plan.overhead + characters);
         // No character takes more than six bytes, so most rows need no closer look.
-        if (plan.overhead + 6 * characters(ready) > maxRowBytes && plan.overhead + bytes(ready) > maxRowBytes) {
+        if (plan.overhead + 6 * characters > maxRowBytes && plan.overhead + bytes(ready) > maxRowBytes) {
             return ready.withProblem("it is about " + (plan.overhead + bytes(ready))
                     + " bytes, more than max.row.bytes. Leave the large "
                     + "column out, or raise that setting together with the producer's max.request.size");
@@ -50,49 +83,77 @@ public final class Projection {
         return ready;
     }
 
+    private static @Nullable Object[] pick(Row row, int[] columns) {
+        @Nullable Object[] values = new Object[columns.length];
+        for (int i = 0; i < columns.length; i++) {
+            values[i] = row.get(columns[i]);
+        }
+        return values;
+    }
+
     @SuppressWarnings("ReferenceEquality") // Rows of one shape share their layout, and comparing columns is slow.
     private Plan planFor(Layout input) {
         if (latest == null || latest.input != input) {
-            Plan known = plans.get(input.table());
-            latest = known != null && known.input.equals(input)
-                    ? new Plan(input, known.output, known.keys, known.overhead)
-                    : plan(input);
-            plans.put(input.table(), latest);
+            if (plans.size() > 100) {
+                plans.clear();
+            }
+            latest = plans.computeIfAbsent(input, this::plan);
         }
         return latest;
     }
 
     private Plan plan(Layout input) {
+        List<Column> columns = new ArrayList<>();
+        List<Integer> picked = new ArrayList<>();
+        for (Selection selection : settings.find(RowSettings.COLUMNS).orElse(List.of())) {
+            if (!inferred
+                    || input.indexOf(selection.column()) >= 0
+                    || Spelling.nearest(selection.column(), input.names()).isPresent()) {
+                picked.add(RowSettings.columnIndex(input, selection.column(), settings, RowSettings.COLUMNS.key()));
+                Column column = input.columns().get(picked.get(picked.size() - 1));
+                columns.add(column.named(requireNonNullElse(selection.alias(), column.name()), column.key()));
+            }
+        }
+        if (columns.isEmpty() && settings.has(RowSettings.COLUMNS)) {
+            throw settings.mistake(
+                    RowSettings.COLUMNS,
+                    input.lacks(settings.get(RowSettings.COLUMNS).get(0).column()));
+        }
+        Layout chosen = columns.isEmpty() ? input : new Layout(input.table(), columns);
+        Set<Integer> keys = keys(input, chosen, picked);
+        List<String> fields = FieldNames.of(chosen.names(), settings.get(RowSettings.CLEAN_NAMES));
+        Layout output = new Layout(
+                input.table(),
+                IntStream.range(0, fields.size())
+                        .mapToObj(i -> chosen.columns().get(i).named(fields.get(i), keys.contains(i)))
+                        .toList());
+        return new Plan(
+                input,
+                output,
+                picked.isEmpty()
+                        ? null
+                        : picked.stream().mapToInt(index -> index).toArray());
+    }
+
+    private Set<Integer> keys(Layout input, Layout chosen, List<Integer> picked) {
         Set<Integer> keys = new TreeSet<>();
-        if (settings.mentions(RowSettings.KEY_COLUMNS)) {
-            settings.find(RowSettings.KEY_COLUMNS)
-                    .orElse(List.of())
-                    .forEach(name ->
-                            keys.add(RowSettings.columnIndex(input, name, settings, RowSettings.KEY_COLUMNS.key())));
-        } else {
-            IntStream.of(input.keyIndexes()).forEach(keys::add);
+        // Under Relational, key.columns goes into the ids, which are the keys.
+        if (settings.mentions(RowSettings.KEY_COLUMNS)
+                && settings.get(RowSettings.DATA_MODEL) != DataModel.RELATIONAL) {
+            for (String name : settings.find(RowSettings.KEY_COLUMNS).orElse(List.of())) {
+                int renamed = picked.indexOf(input.indexOf(name));
+                keys.add(
+                        renamed >= 0 && chosen.indexOf(name) < 0
+                                ? renamed
+                                : RowSettings.columnIndex(chosen, name, settings, RowSettings.KEY_COLUMNS.key()));
+            }
+        } else if (chosen.keyIndexes().length >= input.keyIndexes().length) {
+            IntStream.of(chosen.keyIndexes()).forEach(keys::add);
         }
         if (keys.isEmpty() && settings.has(RowSettings.DELETE_PATH)) {
             throw settings.mistake(RowSettings.DELETE_PATH, "a tombstone needs a key. Set key.columns");
         }
-        List<String> fields = FieldNames.of(input.names(), false);
-        List<Column> columns = IntStream.range(0, fields.size())
-                .mapToObj(i -> new Column(
-                        fields.get(i),
-                        input.columns().get(i).type(),
-                        keys.contains(i),
-                        input.columns().get(i).path()))
-                .toList();
-        long overhead = fields.stream().mapToLong(field -> field.length() + 24L).sum();
-        return new Plan(input, new Layout(input.table(), columns), List.copyOf(keys), overhead);
-    }
-
-    public static long characters(Row row) {
-        long count = 0;
-        for (int i = row.layout().columns().size() - 1; i >= 0; i--) {
-            count += row.get(i) instanceof String text ? text.length() : 0;
-        }
-        return count;
+        return keys;
     }
 
     private static long bytes(Row row) {

@@ -6,6 +6,7 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import io.rowtap.format.Cell;
 import java.time.Instant;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One row's typed values. A bad row is a row too, with a problem, so that it keeps its place among the others. */
@@ -28,6 +29,7 @@ public final class Row {
     private final @Nullable String problem;
     private final Origin origin;
     private final int ordinal;
+    private long weight = 256;
 
     Row(
             Layout layout,
@@ -57,7 +59,11 @@ public final class Row {
                 return null;
             }
         };
-        return new Row(layout, values, deleted, null, origin, 0);
+        Row row = new Row(layout, values, deleted, null, origin, 0);
+        row.weight += Stream.of(values)
+                .mapToLong(value -> value instanceof String text ? text.length() : 0)
+                .sum();
+        return row;
     }
 
     public Row with(Layout otherLayout, @Nullable Object[] otherValues) {
@@ -71,6 +77,15 @@ public final class Row {
     /** The first problem is the one that is reported. */
     public Row withProblem(String cause) {
         return problem != null ? this : new Row(layout, values, deleted, cause, origin, ordinal);
+    }
+
+    void weigh(long bytes) {
+        weight = bytes;
+    }
+
+    /** A rough size in bytes, once the row is ready to send. */
+    public long weight() {
+        return weight;
     }
 
     public Layout layout() {
@@ -132,7 +147,10 @@ public final class Row {
         if (value == null) {
             return;
         }
-        hash.putInt(column);
+        put(hash.putInt(column), value);
+    }
+
+    static void put(com.dynatrace.hash4j.hashing.HashSink hash, Object value) {
         if (value instanceof String text) {
             hash.putString(text);
         } else if (value instanceof Long number) {

@@ -34,11 +34,28 @@ final class RowFinder {
                 .toList();
     }
 
-    /** Empty if the response has no rows to go by. */
-    static Optional<DataPath> find(Outline response, List<Column> columns, Format.Syntax syntax) {
+    /**
+     * Empty if the response has no rows to go by.
+     *
+     * @param nested whether the lists of objects within the rows are row paths too
+     */
+    static List<DataPath> find(Outline response, List<Column> columns, Format.Syntax syntax, boolean nested) {
+        return top(response, columns, syntax).stream()
+                .flatMap(top -> nested ? Stream.concat(Stream.of(top), listsWithin(top)) : Stream.of(top))
+                .map(node -> DataPath.of(node.path))
+                .toList();
+    }
+
+    private static Stream<Outline> listsWithin(Outline node) {
+        return node.members.values().stream()
+                .flatMap(member -> Stream.concat(
+                        Stream.of(member).filter(list -> list.list && list.objects > 0), listsWithin(member)));
+    }
+
+    private static Optional<Outline> top(Outline response, List<Column> columns, Format.Syntax syntax) {
         Optional<Outline> likeliest = likeliest(response, syntax);
         if (columns.isEmpty()) {
-            return likeliest.map(node -> DataPath.of(node.path));
+            return likeliest;
         }
         Stream<Outline> objects = response.outsideLists().filter(node -> node.objects > 0);
         // Among equals the first wins, which is the likeliest.
@@ -47,8 +64,7 @@ final class RowFinder {
                 .filter(node -> columnsWithin(node, response, columns, syntax) > 0)
                 .max(Comparator.comparing((Outline node) -> node.list && holdsOnlyAbsolute(columns))
                         .thenComparingLong(node -> columnsWithin(node, response, columns, syntax)))
-                .or(() -> likeliest)
-                .map(node -> DataPath.of(node.path));
+                .or(() -> likeliest);
     }
 
     /** An object that has most of the columns as its own members, as the one row of a response does. */

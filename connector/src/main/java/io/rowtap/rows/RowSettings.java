@@ -6,8 +6,8 @@ import io.rowtap.settings.Setting;
 import io.rowtap.settings.Settings;
 import io.rowtap.settings.Type;
 import io.rowtap.text.Dates;
+import io.rowtap.text.Patterns;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The settings that say where rows are and what columns they have. */
@@ -28,7 +28,7 @@ public final class RowSettings {
             "JSONPath");
     public static final Setting<DataModel> DATA_MODEL = GROUP.define(
             "data.model",
-            Type.choice("Document", "FlattenedDocuments").map("choice", DataModel::named),
+            Type.choice("Document", "FlattenedDocuments", "Relational").map("choice", DataModel::named),
             "Document",
             "What becomes of several row paths.",
             "DataModel");
@@ -38,6 +38,36 @@ public final class RowSettings {
             null,
             "A column's type, over the RSD's or the inferred one: `string`, `long`, `double`, `decimal`, "
                     + "`decimal(precision,scale)`, `boolean`, `date`, `time` or `datetime`.");
+    public static final Setting<Integer> SCAN_DEPTH = GROUP.define(
+            "row.scan.depth",
+            Type.count(0, Integer.MAX_VALUE),
+            "1000",
+            "The rows of a response that inference samples; 0 is all of them.",
+            "RowScanDepth");
+    static final Setting<Boolean> FLATTEN_OBJECTS = GROUP.define(
+            "flatten.objects",
+            Type.BOOLEAN,
+            "true",
+            "Whether inference gives the members of a nested object columns, or keeps it as text.",
+            "FlattenObjects");
+    static final Setting<Integer> FLATTEN_ARRAYS = GROUP.define(
+            "flatten.arrays",
+            Type.count(-1, 1000),
+            "0",
+            "How many of an array's elements get columns; -1 is all, and 0 keeps the array as text.",
+            "FlattenArrays");
+    public static final Setting<List<Selection>> COLUMNS = GROUP.define(
+            "columns",
+            Type.LIST.map("list", names -> names.stream().map(Selection::parse).toList()),
+            null,
+            "The columns to keep, in order and perhaps renamed: `id, name as customer`.");
+    static final Setting<Boolean> CLEAN_NAMES =
+            GROUP.define("clean.column.names", Type.BOOLEAN, "false", "Whether `empId` becomes `emp_id`.");
+    static final Setting<String> EXTRACT = GROUP.define(
+            "extract.<column>",
+            Type.of("regular expression", regex -> Patterns.regex(regex).pattern()),
+            null,
+            "Keeps the first group of this expression, before the value gets its type. Where it does not match, the value is null.");
     public static final Setting<List<String>> KEY_COLUMNS = GROUP.define(
             "key.columns",
             Type.LIST,
@@ -84,15 +114,5 @@ public final class RowSettings {
             throw settings.mistake(key, layout.lacks(name));
         }
         return index;
-    }
-
-    /** Declared columns, with the types that the settings put over them. */
-    public static Layout retype(Layout declared, Settings settings) {
-        List<Column> columns = new ArrayList<>(declared.columns());
-        settings.family(COLUMN_TYPE).forEach((name, type) -> {
-            int index = columnIndex(declared, name, settings, COLUMN_TYPE.prefix() + name);
-            columns.set(index, columns.get(index).withType(type));
-        });
-        return new Layout(declared.table(), List.copyOf(columns));
     }
 }

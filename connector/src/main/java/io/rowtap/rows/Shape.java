@@ -3,26 +3,46 @@ package io.rowtap.rows;
 import io.rowtap.format.Format;
 import io.rowtap.settings.Settings;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is wanted from a response.
  *
+ * @param layout without columns under inference
  * @param rowPaths empty if they are to be detected
- * @param keepSource whether bad rows need their source text
- * @param needsColumns whether rows that have none of the columns show a mistake; a script may only want the call made
+ * @param keys the names in {@code key.columns}
+ * @param wishes what else the reader wants
  */
 public record Shape(
         Layout layout,
+        @Nullable Inference inference,
         List<DataPath> rowPaths,
         DataModel model,
+        List<String> keys,
         List<Probe> probes,
         Conversions conversions,
-        boolean keepSource,
-        boolean needsColumns) {
+        Set<Wish> wishes) {
 
-    public static Shape of(Layout layout, Settings settings, List<Probe> probes, boolean needsColumns) {
+    public enum Wish {
+        /** Bad rows need their source text. */
+        SOURCE_TEXT,
+        /** Rows that have none of the columns show a mistake. Without this, a script may only want the call made. */
+        SOME_COLUMN,
+        /** The envelope's values are wanted although no path names them. */
+        LOOSE_VALUES
+    }
+
+    /**
+     * Reads the row settings.
+     *
+     * @param inferred where a layout without columns keeps those that it gets; null if it is to have none
+     */
+    public static Shape of(
+            Layout layout, @Nullable Inferred inferred, Settings settings, List<Probe> probes, Set<Wish> wishes) {
         Stream<Probe> deletions = settings.find(RowSettings.DELETE_PATH).orElse(Condition.NEVER).alternatives().stream()
                 .map(probe -> probe.as(Probe.Purpose.DELETION));
         List<DataPath> rowPaths = settings.find(RowSettings.REPEAT_ELEMENT).orElse(List.of());
@@ -38,13 +58,27 @@ public record Shape(
             }
             rowPaths = rowPaths.subList(0, 1);
         }
+        Set<Wish> all = new HashSet<>(wishes);
+        if (settings.has(RowSettings.DEAD_LETTER_TOPIC)) {
+            all.add(Wish.SOURCE_TEXT);
+        }
         return new Shape(
                 layout,
+                inferred != null && layout.columns().isEmpty() ? Inference.of(inferred, settings) : null,
                 rowPaths,
                 model,
+                settings.find(RowSettings.KEY_COLUMNS).orElse(List.of()),
                 Stream.concat(probes.stream(), deletions).distinct().toList(),
                 Conversions.of(settings),
-                settings.has(RowSettings.DEAD_LETTER_TOPIC),
-                needsColumns);
+                all);
+    }
+
+    /** The declared columns, or those inferred so far. */
+    Layout columns() {
+        return inference == null ? layout : inference.layout(layout.table());
+    }
+
+    boolean wants(Wish wish) {
+        return wishes.contains(wish);
     }
 }

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,7 @@ final class Walk {
     static final int MANY_RECORDS = 1000;
 
     private static final long MAX_RECORD_BYTES = 128 << 20;
+    private static final int MAX_LOOSE_VALUES = 200;
 
     final Envelope envelope;
     /** The outer frames with many records, by ordinal. */
@@ -33,6 +36,11 @@ final class Walk {
     private final Records records;
     private final Tokens source;
     private final boolean xml;
+    private final @Nullable Inference inference;
+    private final boolean keepsLooseValues;
+    /** Whether the walk is inside a value that inference has kept as text, for some probe's sake. */
+    private boolean insideText;
+
     private int outers;
 
     @FunctionalInterface
@@ -48,6 +56,8 @@ final class Walk {
         this.records = records;
         this.conversions = tree.shape.conversions();
         this.envelope = new Envelope(tree.shape.probes());
+        this.inference = tree.shape.inference();
+        this.keepsLooseValues = tree.shape.wants(Shape.Wish.LOOSE_VALUES);
         this.xml = tree.syntax == Format.Syntax.XML;
     }
 
@@ -77,7 +87,7 @@ final class Walk {
         Level level = node.level;
         envelope.foreign &= node == tree.root;
         envelope.reachedRows |= !envelope.foreign && (kind == Kind.NULL || (level != null && level.isRow));
-        if (kind == Kind.ARRAY && level != null) {
+        if (kind == Kind.ARRAY && level != null && (level.isRow || node.matches.isEmpty())) {
             boolean empty = eachOccurrence(in, level, frame) == 0;
             envelope.reachedRows |= empty;
         } else if (level == null) {
@@ -117,7 +127,13 @@ final class Walk {
         } else {
             members = content(in, kind, level.node, frame, false);
         }
-        if (bare && level.isRow && level.node.columns.length == 0 && !in.text().isBlank()) {
+        if (tree.syntax == Format.Syntax.TABLE) {
+            Optional.ofNullable(source.problem()).ifPresent(frame::fail);
+        } else if (bare
+                && level.isRow
+                && level.node.columns.length == 0
+                && inference == null
+                && !in.text().isBlank()) {
             frame.fail("it is the single value " + RowtapException.excerpt(in.text())
                     + ", which has no members. Check repeat.element, or give a column the path \".\"");
         }
@@ -158,6 +174,9 @@ final class Walk {
             take(in, first == null || node.takesValue() ? node : first, frame, many);
             return 1;
         }
+        if (inference != null && node.inferring && !insideText) {
+            return infer(in, kind, node, frame, inference);
+        }
         if (!node.takesValue()) {
             return inside(in, kind, node, frame, many);
         }
@@ -170,7 +189,86 @@ final class Walk {
         return node.leadsOn() ? inside(whole.open(), kind, node, frame, many) : 1;
     }
 
+    /** An object is flattened into columns, and anything else that has parts is kept as text. */
+    private int infer(Tokens in, Kind kind, Node node, Frame frame, Inference how) throws IOException {
+        if (kind == Kind.ATTRIBUTED_TEXT && !node.whole) {
+            if (!in.text().isBlank()) {
+                take(in, node, frame, false);
+            }
+            return members(in, node, frame, false);
+        }
+        boolean opens =
+                node.onRowPath || (kind == Kind.ARRAY ? how.flattenArrays() != 0 : how.flattenObjects() && !node.whole);
+        boolean flattens = opens && (node.columns.length == 0 || node.onRowPath || node.hasColumnsBelow());
+        if (flattens && node.probes.length == 0) {
+            return flatten(in, kind, node, frame, how);
+        }
+        Tokens.Fragment whole = in.capture();
+        if (flattens) {
+            offer(whole.cell(), node, frame);
+            return flatten(whole.open(), kind, node, frame, how);
+        }
+        take(xml ? new Cell(Kind.OBJECT, whole.source()) : whole.cell(), node, frame, xml);
+        if (node.leadsOn()) {
+            insideText = true;
+            inside(whole.open(), kind, node, frame, false);
+            insideText = false;
+        }
+        return 1;
+    }
+
+    private int flatten(Tokens in, Kind kind, Node node, Frame frame, Inference how) throws IOException {
+        if (kind != Kind.ARRAY || (node.onRowPath && node.level == null)) {
+            return inside(in, kind, node, frame, false);
+        }
+        int count = 0;
+        for (; in.next(); count++) {
+            if (node.onRowPath || how.flattenArrays() < 0 || count < how.flattenArrays()) {
+                visit(
+                        in,
+                        node.elements.containsKey(count)
+                                ? node.elements.get(count)
+                                : tree.discover(node, new DataPath.Index(count)),
+                        frame,
+                        false);
+            } else {
+                in.skip();
+            }
+        }
+        return count;
+    }
+
+    /** Offsets count the elements that a filter looks at, not those that it lets through. */
+    private int query(Tokens in, Node node, Frame frame) throws IOException {
+        int before = envelope.firstPathRows;
+        int elements = Surfing.surf(in, node.matches, new Surfing.Listener() {
+            @Override
+            public void match(Node target, Tokens value) throws IOException {
+                visit(value, target, frame, true);
+            }
+
+            @Override
+            public Tokens member(Tokens member) throws IOException {
+                Node child = node.members.get(member.name());
+                if (child == null) {
+                    return member;
+                }
+                Tokens.Fragment shared = member.capture();
+                visit(shared.open(), child, frame, false);
+                return shared.open();
+            }
+        });
+        if (node.onRowPath) {
+            envelope.reachedRows = true;
+            envelope.firstPathRows = Math.max(envelope.firstPathRows, before + elements);
+        }
+        return 1;
+    }
+
     private int inside(Tokens in, Kind kind, Node node, Frame frame, boolean many) throws IOException {
+        if (!node.matches.isEmpty()) {
+            return query(in, node, frame);
+        }
         return kind == Kind.ARRAY ? elements(in, node, frame, many) : members(in, node, frame, many);
     }
 
@@ -203,6 +301,9 @@ final class Walk {
         for (; in.next(); count++) {
             String name = in.name();
             Node child = node.members.get(name);
+            if (child == null && node.inferring && !insideText && node.anyMember == null) {
+                child = tree.discover(node, new DataPath.Name(name));
+            }
             if (child == null && xml && name.charAt(0) == '@') {
                 // A path that names no @ reads the attribute, unless there is such an element.
                 Node namesake = node.members.get(name.substring(1));
@@ -233,9 +334,25 @@ final class Walk {
     private void unnamed(Tokens in, Node node, Frame frame) throws IOException {
         if (node.anyMember != null) {
             visit(in, node.anyMember, frame, true);
+        } else if (keepsLooseValues && node.onRowPath && !node.inferring) {
+            keepLoose(in, node.names());
         } else {
             in.skip();
         }
+    }
+
+    private void keepLoose(Tokens in, List<String> above) throws IOException {
+        List<String> path = Stream.concat(above.stream(), Stream.of(in.name())).toList();
+        if (in.kind() == Kind.OBJECT && envelope.loose.size() < MAX_LOOSE_VALUES) {
+            while (in.next()) {
+                keepLoose(in, path);
+            }
+            return;
+        }
+        if (!in.kind().isContainer() && envelope.loose.size() < MAX_LOOSE_VALUES) {
+            envelope.loose.put(DataPath.of(path), Cell.of(in));
+        }
+        in.skip();
     }
 
     /** In XML an index counts the siblings of one name. */
@@ -257,6 +374,17 @@ final class Walk {
                 store(value, column, frame);
             }
         }
+        if (node.inferring && node.columns.length == 0 && !insideText) {
+            tree.undecided.add(node);
+            if (value.kind() != Kind.NULL) {
+                frame.keepAside(node, Cell.of(value));
+                grow(frame, 160 + value.text().length());
+            }
+        }
+        offer(value, node, frame);
+    }
+
+    private void offer(Value value, Node node, Frame frame) throws IOException {
         for (int probe : node.probes) {
             frame.deleted |= envelope.offer(probe, Cell.of(value));
         }
@@ -264,7 +392,9 @@ final class Walk {
 
     private void store(Value value, int column, Frame frame) throws IOException {
         try {
-            Object typed = conversions.convert(tree.columns[column].type(), value);
+            Column target = tree.columns[column];
+            Object typed = conversions.convert(
+                    target.type(), target.extract() == null ? value : target.extractFrom(Cell.of(value)));
             frame.values[column] = typed;
             if (typed instanceof String text) {
                 grow(frame, text.length());

@@ -37,11 +37,7 @@ final class ColumnPaths {
         Text base = anchor.lookingAt() ? inputs.find(anchor.group(1)) : null;
         return base == null
                 ? column
-                : new Column(
-                        column.name(),
-                        column.type(),
-                        column.key(),
-                        DataPath.parse(base + column.path().text().substring(anchor.end())));
+                : column.withPath(DataPath.parse(base + column.path().text().substring(anchor.end())));
     }
 
     /** What a one-pass call must pick up for its body, by name: values of the last row, and of the envelope. */

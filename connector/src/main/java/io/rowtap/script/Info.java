@@ -36,7 +36,7 @@ record Info(List<Column> columns, List<Input> inputs, Map<String, String> filter
                     .ifPresent(filter -> filters.put(entry.require("name"), filter));
             switch (entry.name()) {
                 case "attr" -> {
-                    if (!names.add(entry.require("name"))) {
+                    if (!names.add(entry.require("name")) && !isRelational(script)) {
                         throw entry.place()
                                 .mistake("there are two columns named " + entry.require("name") + ". Rename one");
                     }
@@ -70,6 +70,14 @@ record Info(List<Column> columns, List<Input> inputs, Map<String, String> filter
                                 + " is read as a string")
                         .stream())
                 .toList();
+    }
+
+    /** Its tables may each have a column of one name. */
+    private static boolean isRelational(Element script) {
+        return script.all()
+                .anyMatch(element -> element.attribute("value")
+                        .filter("Relational"::equalsIgnoreCase)
+                        .isPresent());
     }
 
     private static Column column(Element attr) {

@@ -33,6 +33,8 @@ record Operation(
             "json",
             "xmlproviderGet",
             "xml",
+            "csvproviderGet",
+            "csv",
             "apisadoExecuteJSONGet",
             "json",
             "apisadoExecuteXMLGet",

@@ -120,6 +120,14 @@ public final class Profile {
         }
     }
 
+    /** Where a table's RSD is to be written. */
+    Path fileFor(String table, FileRoots roots) throws IOException {
+        if (folder == null || table.matches(".*[/\\\\].*")) {
+            throw new RowtapException("it needs a folder as location, and a table whose name can be a file's");
+        }
+        return roots.require(folder.resolve(table + ".rsd"));
+    }
+
     /** The connection values that an export carries. */
     Map<String, String> connection() {
         return connection;

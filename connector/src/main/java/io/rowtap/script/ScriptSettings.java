@@ -19,6 +19,12 @@ public final class ScriptSettings {
             GROUP.define("rsd", Type.STRING.with(Type.Secrecy.MIXED), null, "An RSD inline, as `table.<table>.rsd`.");
     public static final Setting<List<String>> TABLES =
             GROUP.define(Setting.Reach.CONNECTOR, "tables", Type.LIST, null, "The tables to emit. By default all.");
+    public static final Setting<String> GENERATE = GROUP.define(
+            "generate.schema.files",
+            Type.choice("Never", "OnUse", "OnStart"),
+            "Never",
+            "Whether an inferred table is written into `location` as an RSD after its first run. No file is ever replaced.",
+            "GenerateSchemaFiles");
     public static final Setting<String> CONNECTION = GROUP.define(
             "connection.<name>",
             Type.SECRET,

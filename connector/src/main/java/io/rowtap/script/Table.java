@@ -3,9 +3,11 @@ package io.rowtap.script;
 import io.rowtap.RowtapException;
 import io.rowtap.format.Formats;
 import io.rowtap.rows.Conversions;
+import io.rowtap.rows.DataModel;
 import io.rowtap.rows.Layout;
 import io.rowtap.rows.Probe;
 import io.rowtap.rows.RowSettings;
+import io.rowtap.rows.Shaping;
 import io.rowtap.script.sql.Queries;
 import io.rowtap.settings.Catalog;
 import io.rowtap.settings.Setting;
@@ -18,8 +20,11 @@ import io.rowtap.source.Query;
 import io.rowtap.source.Session;
 import io.rowtap.source.Source;
 import io.rowtap.source.Sources;
+import io.rowtap.source.http.PagingSettings;
 import io.rowtap.text.Scope;
 import io.rowtap.text.Text;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -92,7 +97,7 @@ public final class Table {
         this.rehearsal = queries == null ? first : rehearse();
         this.settings = tableSettings(rehearsal);
         this.conversions = Conversions.of(settings);
-        this.layout = layout.columns().isEmpty() ? layout : RowSettings.retype(layout, settings);
+        this.layout = layout.columns().isEmpty() ? layout : Shaping.of(settings).applyToDeclared(layout, settings);
     }
 
     private Rehearsal rehearse() {
@@ -117,6 +122,9 @@ public final class Table {
             scripted.putIfAbsent(Formats.FORMAT.key(), Text.of(operation.format()));
         }
 
+        if (detectsPaging()) {
+            scripted.put(PagingSettings.URL_PATH.key(), Text.of(PagingSettings.DETECT));
+        }
         Predicate<String> applies = key -> main
                 || context.catalog
                         .find(key)
@@ -132,6 +140,23 @@ public final class Table {
     /** The layer that the script set. */
     static Settings.Layer scripted(Settings settings) {
         return settings.layers().get(1);
+    }
+
+    /** Whether nothing says how the table is paged, or that it is read in parts. */
+    public boolean detectsPaging() {
+        Settings configured = configured();
+        return !hasRsd
+                && !PagingSettings.isMentioned(configured)
+                && configured.text("loop").or(() -> configured.text("foreach")).isEmpty();
+    }
+
+    /** Where {@code generate.schema.files} writes. */
+    public Path generatedFile() {
+        try {
+            return context.profile.fileFor(name, context.roots);
+        } catch (IOException | RowtapException e) {
+            throw settings.mistake(ScriptSettings.GENERATE, RowtapException.describe(e));
+        }
     }
 
     private String rsdKey() {
@@ -198,13 +223,19 @@ public final class Table {
                 sources.open(call, Rehearsal.ANYTHING.with(placeholders(unknown)));
             }
         }
-        if (layout.columns().isEmpty()
+        boolean needsOnePass =
+                layout.columns().isEmpty() || settings.get(RowSettings.DATA_MODEL) == DataModel.RELATIONAL;
+        if (needsOnePass
                 && rehearsal.calls().stream()
                         .anyMatch(planned -> planned.call().role().main()
                                 && !planned.call().role().onePass())) {
             throw new SettingException(
                     rsdKey(),
-                    script.root().place() + ": a script that looks at its rows needs columns. Declare them in info");
+                    script.root().place()
+                            + ": a script that looks at its rows needs columns in its info, and a data model other than Relational");
+        }
+        if (layout.columns().isEmpty() && !settings.get(ScriptSettings.GENERATE).equals("Never")) {
+            generatedFile();
         }
         inputs.check(settings);
     }

@@ -10,7 +10,9 @@ import io.rowtap.settings.Settings;
 import io.rowtap.settings.Type;
 import io.rowtap.text.Template;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -49,9 +51,17 @@ public record Call(
             "The longest silence from the source; 0 is no limit.");
 
     /** The shaper for this call's rows and these further probes. */
-    public Shaper shaper(List<Probe> more) {
+    public Shaper shaper(List<Probe> more, Shape.Wish... others) {
+        Set<Shape.Wish> wishes = new HashSet<>(List.of(others));
+        if (main) {
+            wishes.add(Shape.Wish.SOME_COLUMN);
+        }
         Shape shape = Shape.of(
-                layout, settings, Stream.concat(probes.stream(), more.stream()).toList(), main);
+                layout,
+                main ? session.inferred() : null,
+                settings,
+                Stream.concat(probes.stream(), more.stream()).toList(),
+                wishes);
         return session.keep(shape, Shaper.class, () -> new Shaper(shape));
     }
 }

@@ -38,7 +38,7 @@ final class FileSource implements Source {
                 return Ending.unchanged(file.version());
             }
             try (Body body = Body.read(file.label(), file.opener().open(), -1)) {
-                Envelope envelope = shaper.read(body, formats.choose(body), new Shaper.Receiver() {
+                Envelope envelope = shaper.read(body, formats, new Shaper.Receiver() {
                     @Override
                     public void check(Envelope soFar) {}
 

@@ -1,6 +1,7 @@
 package io.rowtap.source;
 
 import io.rowtap.RowtapException;
+import io.rowtap.rows.Inferred;
 import io.rowtap.settings.Settings;
 import java.time.Clock;
 import java.time.Duration;
@@ -18,15 +19,15 @@ public final class Session {
     private final Retries retries;
     private final Monitor monitor;
     private final Waiter waiter;
-    private final Clock clock;
+
     private final Map<Object, Object> kept = new LinkedHashMap<>(16, 0.75f, true);
+    private final Inferred inferred = new Inferred();
     private @Nullable Duration serverClockAhead;
 
     public Session(Settings settings, Monitor monitor, Waiter waiter, Clock clock) {
         this.retries = new Retries(settings, clock);
         this.monitor = monitor;
         this.waiter = waiter;
-        this.clock = clock;
     }
 
     /** One that reports to nobody and never waits. */
@@ -38,8 +39,8 @@ public final class Session {
         return monitor;
     }
 
-    public Clock clock() {
-        return clock;
+    public Inferred inferred() {
+        return inferred;
     }
 
     /** Waits out a setback, or fails if it has lasted too long. */

@@ -8,7 +8,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
@@ -87,14 +86,15 @@ public final class Engine implements AutoCloseable {
         Engine engine = new Engine(plan, output, new OffsetTokenStore(output, stored, tables.get(0)));
         // No thread starts until every table's offsets have been read without a fault.
         List<Job> jobs = tables.stream()
-                .map(table -> engine.new Job(table, reporters.apply(table), offsets))
+                .map(table ->
+                        engine.new Job(table, reporters.apply(table), stored.startingWith(offsets, table.partitions())))
                 .toList();
         jobs.forEach(job -> job.schedule(job.reader.due()));
         return engine;
     }
 
-    /** Reads one run of a table from the start, on this thread. */
-    void runOnce(TablePlan table, Reporter reporter) {
+    /** A reader of a table from its start, which waits on the caller's thread. */
+    TableReader reader(TablePlan table, Reporter reporter) {
         TableReader.Scheduler inPlace = new TableReader.Scheduler() {
             @Override
             public void await(Duration wait) {
@@ -104,7 +104,7 @@ public final class Engine implements AutoCloseable {
             @Override
             public void takeTurns() {}
         };
-        new TableReader(table, Position.START, sources, output, inPlace, reporter, clock).work();
+        return new TableReader(table, StoredOffsets.NONE, sources, output, inPlace, reporter, clock);
     }
 
     private void sleep(Duration wait) {
@@ -133,18 +133,11 @@ public final class Engine implements AutoCloseable {
         private final TableReader reader;
         private Instant turnEnds = Instant.MAX;
 
-        Job(TablePlan table, Reporter reporter, Map<Map<String, String>, Map<String, Object>> stored) {
+        Job(TablePlan table, Reporter reporter, StoredOffsets stored) {
             this.table = table;
             this.reporter = reporter;
             try {
-                this.reader = new TableReader(
-                        table,
-                        table.offsets().read(stored.get(table.partition())),
-                        sources,
-                        output,
-                        this,
-                        reporter,
-                        clock);
+                this.reader = new TableReader(table, stored, sources, output, this, reporter, clock);
             } catch (RuntimeException e) {
                 throw table.failure(e, redactor::redact);
             }

@@ -1,7 +1,6 @@
 package io.rowtap.sync;
 
 import io.rowtap.RowtapException;
-import io.rowtap.rows.Layout;
 import io.rowtap.rows.Misfit;
 import io.rowtap.rows.Row;
 import io.rowtap.source.Ending;
@@ -33,10 +32,7 @@ final class MarkTracker implements Tracker {
     private final BitSet excused = new BitSet();
     private final Overlap.Log log;
     private @Nullable Mark highest;
-    private @Nullable Layout layout;
-    private @Nullable Layout sentLayout;
-    private int column = -1;
-    private int renamedColumn = -1;
+    private final NamedColumn column;
     private boolean keyed;
     private int rowsSinceDrop;
     private boolean pageHasRows;
@@ -46,6 +42,7 @@ final class MarkTracker implements Tracker {
         this.marks = marks;
         this.followsColumn = mode == Mode.MAX_VALUE;
         this.began = began;
+        this.column = new NamedColumn(SyncSettings.COLUMN, marks.column());
         this.mark = from.settled().mark() != null ? marks.stored(from.settled().mark()) : marks.start();
         this.askedFrom = mark == null ? null : marks.askFrom(mark);
         this.alreadySent = from.settled().overlap().fingerprints();
@@ -101,19 +98,9 @@ final class MarkTracker implements Tracker {
                 : askedFrom instanceof Mark.Numeric number ? number.value() : null;
     }
 
-    @SuppressWarnings("ReferenceEquality") // Rows of one shape share their layout.
     private @Nullable Mark markOf(Row read, @Nullable Row ready) throws Misfit {
-        if (layout != read.layout()) {
-            layout = read.layout();
-            column = marks.column() == null ? -1 : layout.indexOf(marks.column());
-        }
-        if (ready != null && sentLayout != ready.layout()) {
-            sentLayout = ready.layout();
-            keyed = sentLayout.keyIndexes().length > 0;
-            renamedColumn = marks.column() == null ? -1 : sentLayout.indexOf(marks.column());
-        }
-        Object value =
-                column >= 0 ? read.get(column) : ready != null && renamedColumn >= 0 ? ready.get(renamedColumn) : null;
+        keyed = ready == null ? keyed : column.isKeyed(ready);
+        Object value = column.valueOf(read, ready);
         if (value == null || (value instanceof String text && text.isBlank())) {
             return null;
         }

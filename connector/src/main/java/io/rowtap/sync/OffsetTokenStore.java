@@ -1,8 +1,6 @@
 package io.rowtap.sync;
 
-import io.rowtap.rows.Row;
 import io.rowtap.source.http.auth.TokenStore;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,8 +48,6 @@ final class OffsetTokenStore implements TokenStore {
     @Override
     public void save(String id, String sealed) {
         recent.save(id, sealed);
-        Row status = Notices.status(table.name(), 0, Duration.ZERO, Notices.PROGRESS);
-        output.emitFirst(new Message(
-                table.topics().status(), status, partition(id), Map.of("version", Offsets.VERSION, TOKEN, sealed)));
+        output.emitFirst(table.carrier(partition(id), Map.of("version", Offsets.VERSION, TOKEN, sealed)));
     }
 }

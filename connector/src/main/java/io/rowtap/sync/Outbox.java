@@ -1,6 +1,5 @@
 package io.rowtap.sync;
 
-import io.rowtap.rows.Projection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,10 +10,11 @@ import java.util.concurrent.CancellationException;
  * run) is only known later, and no position can be stored without a record to carry it.
  */
 final class Outbox {
-    private static final long BATCH_CHARACTERS = 1 << 20;
+    private static final long BATCH_CHARACTERS = 2 << 20;
 
     private final Output output;
     private final int batchSize;
+
     private List<Message> batch = new ArrayList<>();
     private long characters;
 
@@ -28,7 +28,7 @@ final class Outbox {
             release();
         }
         batch.add(message);
-        characters += Projection.characters(message.row());
+        characters += message.row().weight();
     }
 
     /** Lets the held record carry a later position; false if none is held. */
@@ -55,6 +55,7 @@ final class Outbox {
             return;
         }
         List<Message> full = batch;
+
         batch = new ArrayList<>();
         characters = 0;
         try {

@@ -1,7 +1,10 @@
 package io.rowtap.sync;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rowtap.RowtapException;
 import io.rowtap.rows.Row;
+import io.rowtap.rows.RowSettings;
 import io.rowtap.source.FileRoots;
 import io.rowtap.source.Query;
 import io.rowtap.source.Session;
@@ -15,12 +18,16 @@ import io.rowtap.text.Redactor;
 import io.rowtap.text.Scope;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a table as a task would, but without Kafka and from the start. */
 public final class Preview {
@@ -38,6 +45,8 @@ public final class Preview {
 
         default void note(String message) {}
     }
+
+    private static final int MAX_KEY_SAMPLE = 10_000;
 
     private final Plan plan;
     private final TokenStore tokens = TokenStore.inMemory();
@@ -71,10 +80,48 @@ public final class Preview {
 
     /** Gives the reason why reading stopped. */
     public String read(TablePlan table, long maxRows, Listener listener) {
+        return read(table, maxRows, listener, session -> {});
+    }
+
+    /** An RSD for a table whose columns are inferred, made from its first rows. */
+    public String generate(TablePlan table, Listener listener) {
+        if (!table.table().layout().columns().isEmpty()) {
+            throw new RowtapException("Table " + table.name() + " has an RSD with columns already");
+        }
+        List<Row> sample = new ArrayList<>();
+        AtomicReference<@Nullable Session> read = new AtomicReference<>();
+        int depth = table.settings().get(RowSettings.SCAN_DEPTH);
+        try {
+            read(
+                    table,
+                    depth == 0 ? Long.MAX_VALUE : depth,
+                    row -> {
+                        if (sample.size() < MAX_KEY_SAMPLE) {
+                            sample.add(row);
+                        }
+                    },
+                    read::set);
+        } catch (RowtapException e) {
+            if (sample.isEmpty()) {
+                throw e;
+            }
+            listener.note("the RSD has the columns of the first " + sample.size()
+                    + " rows, but reading went no further. " + e.getMessage());
+        }
+        if (sample.isEmpty()) {
+            throw new RowtapException("Table " + table.name()
+                    + " has no rows to take columns from. Check the source, or set repeat.element");
+        }
+        return new Draftsman(table, requireNonNull(read.get())).standalone(sample);
+    }
+
+    private String read(TablePlan table, long maxRows, Listener listener, Consumer<Session> opened) {
         Redactor redactor = plan.redactor();
         Watcher watcher = new Watcher(table, maxRows, listener, redactor);
         try (Engine engine = new Engine(plan, watcher, tokens)) {
-            engine.runOnce(table, watcher);
+            TableReader reader = engine.reader(table, watcher);
+            opened.accept(reader.session());
+            reader.work();
             return watcher.reason;
         } catch (CancellationException enough) {
             return "the first " + maxRows + " rows were enough";

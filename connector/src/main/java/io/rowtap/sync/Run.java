@@ -43,6 +43,9 @@ final class Run implements PageSink {
         void pageDone(long rowsSent);
 
         void badRow();
+
+        /** Called before rows are sent, which may have new columns. */
+        void rowsComing();
     }
 
     private final TablePlan plan;
@@ -71,7 +74,7 @@ final class Run implements PageSink {
         this.began = run == null ? null : run.began();
         this.pageStart = run == null ? null : from;
         this.sent = run == null ? 0 : run.sent();
-        this.tracker = plan.tracker(from, this::began);
+        this.tracker = plan.tracker(from, host.session().inferred(), this::began);
         this.select = plan.table()
                 .queries()
                 .map(queries -> queries.choose(tracker.askedFrom() != null))
@@ -121,6 +124,7 @@ final class Run implements PageSink {
     @Override
     public void rows(List<Row> rows) {
         progressed = true;
+        host.rowsComing();
         Position page = pageStart();
         for (Row row : rows) {
             take(row, page);

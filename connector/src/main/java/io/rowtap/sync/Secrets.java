@@ -1,5 +1,6 @@
 package io.rowtap.sync;
 
+import io.rowtap.rows.FieldNames;
 import io.rowtap.script.ScriptSettings;
 import io.rowtap.script.Table;
 import io.rowtap.settings.Catalog;
@@ -12,6 +13,9 @@ import io.rowtap.text.Redactor;
 import io.rowtap.text.Spelling;
 import io.rowtap.text.Text;
 import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -46,6 +50,41 @@ final class Secrets {
                                 setting,
                                 key,
                                 settings.text(key).orElse(Text.EMPTY).toString())));
+    }
+
+    /** A setting's value for a file that may be shared. Each secret that is plain to see becomes a connection value, whose key is noted. */
+    static String withPlaceholders(String key, String value, Catalog catalog, Set<String> connectionKeys) {
+        UnaryOperator<String> placeholder = name -> {
+            String connectionKey = ScriptSettings.CONNECTION.prefix() + FieldNames.legal(name);
+            connectionKeys.add(connectionKey);
+            return "{{" + connectionKey + "}}";
+        };
+        Setting<?> setting = catalog.find(key).orElseThrow();
+        String member = key.substring(setting.prefix().length());
+        if (setting.type().secrecy() == Type.Secrecy.SECRET) {
+            return placeholder.apply(key).replaceFirst("\\{\\{(.*)}}", "[_$1]");
+        } else if (setting.type().secrecy() == Type.Secrecy.PUBLIC || value.contains("{{")) {
+            return value;
+        } else if (secretName(member)) {
+            return value.replaceFirst("(?s)^(\\w+ )?.*", "$1" + placeholder.apply(member));
+        }
+        String withoutPairs = QUERY_PAIR
+                .matcher(value)
+                .replaceAll(pair -> Matcher.quoteReplacement(
+                        secretName(pair.group(1))
+                                ? pair.group().substring(0, pair.start(2) - pair.start())
+                                        + placeholder.apply(pair.group(1))
+                                : pair.group()));
+        String withoutMembers = NAMED_VALUE
+                .matcher(withoutPairs)
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        found.group(1) != null && secretName(found.group(1))
+                                ? "\"" + found.group(1) + "\":\"" + placeholder.apply(found.group(1)) + "\""
+                                : found.group()));
+        return PASSWORD_IN_URL
+                .matcher(withoutMembers)
+                .replaceAll(found -> Matcher.quoteReplacement(found.group().substring(0, found.start(1) - found.start())
+                        + placeholder.apply("password") + "@"));
     }
 
     private static boolean secretName(String name) {

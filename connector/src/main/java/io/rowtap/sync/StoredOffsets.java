@@ -9,4 +9,10 @@ public interface StoredOffsets {
     StoredOffsets NONE = partitions -> Map.of();
 
     Map<Map<String, String>, Map<String, Object>> read(Collection<Map<String, String>> partitions);
+
+    /** These offsets, of which some have been read already: each read of Connect's goes to the end of its topic. */
+    default StoredOffsets startingWith(
+            Map<Map<String, String>, Map<String, Object>> offsets, Collection<Map<String, String>> known) {
+        return partitions -> known.containsAll(partitions) ? offsets : read(partitions);
+    }
 }

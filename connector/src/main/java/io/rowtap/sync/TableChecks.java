@@ -1,9 +1,8 @@
 package io.rowtap.sync;
 
+import io.rowtap.rows.Inferred;
 import io.rowtap.rows.Layout;
-import io.rowtap.rows.Projection;
 import io.rowtap.rows.RowSettings;
-import io.rowtap.script.ScriptSettings;
 import io.rowtap.script.sql.SqlSettings;
 import io.rowtap.settings.Settings;
 import io.rowtap.source.Call;
@@ -27,14 +26,23 @@ final class TableChecks {
         Settings settings = plan.settings();
         Layout layout = plan.table().layout();
         Set<String> placeholders = plan.needs().placeholders();
-        if (layout.columns().isEmpty()) {
-            throw settings.mistake(ScriptSettings.RSD, "the table has no columns. Declare them in an RSD");
+        if (plan.isRelational()) {
+            Stream.of(SqlSettings.QUERY, SqlSettings.UPDATE_QUERY, RowSettings.COLUMNS)
+                    .filter(settings::has)
+                    .findFirst()
+                    .ifPresent(setting -> {
+                        throw settings.mistake(
+                                setting,
+                                "it is for one table, and Relational gives several. Choose the columns in an RSD");
+                    });
         }
-        Layout selected = plan.selected();
-        settings.find(SyncSettings.COLUMN)
-                .filter(column -> selected.indexOf(column) < 0)
-                .ifPresent(column -> RowSettings.columnIndex(layout, column, settings, SyncSettings.COLUMN.key()));
-        new Projection(settings).output(selected);
+        if (!plan.isInferred()) {
+            Layout selected = plan.selected();
+            Layout sent = plan.projection().output(selected);
+            settings.find(SyncSettings.COLUMN)
+                    .filter(column -> selected.indexOf(column) < 0 && sent.indexOf(column) < 0)
+                    .ifPresent(column -> RowSettings.columnIndex(layout, column, settings, SyncSettings.COLUMN.key()));
+        }
         if (plan.mode() != Mode.FULL
                 && plan.table()
                         .queries()
@@ -54,7 +62,7 @@ final class TableChecks {
             throw settings.mistake(AuthSettings.SCHEME, "{{login.token}} needs the scheme login, oauth or bearer");
         }
         checkMode(plan.mode(), settings, placeholders.contains("cursor"));
-        plan.tracker(Position.START, Instant::now).query(Scope.EMPTY);
+        plan.tracker(Position.START, new Inferred(), Instant::now).query(Scope.EMPTY);
         for (String name : placeholders) {
             if (!PLACEHOLDERS.contains(name) && !name.matches("(input|connection)\\..+")) {
                 String key = settings.keys()

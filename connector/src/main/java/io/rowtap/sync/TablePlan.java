@@ -2,9 +2,12 @@ package io.rowtap.sync;
 
 import io.rowtap.RowtapException;
 import io.rowtap.rows.Column;
+import io.rowtap.rows.DataModel;
+import io.rowtap.rows.Inferred;
 import io.rowtap.rows.Layout;
 import io.rowtap.rows.Projection;
 import io.rowtap.rows.RowSettings;
+import io.rowtap.rows.Shaping;
 import io.rowtap.script.Needs;
 import io.rowtap.script.Table;
 import io.rowtap.script.sql.SqlSettings;
@@ -55,9 +58,9 @@ public final class TablePlan {
 
     /** The fields of the table's records; none if they are inferred. */
     public List<Column> columns() {
-        return table.layout().columns().isEmpty()
+        return isInferred() || isRelational()
                 ? List.of()
-                : new Projection(settings).output(selected()).columns();
+                : projection().output(selected()).columns();
     }
 
     /** The text of the table's RSD, if it has one. */
@@ -76,7 +79,7 @@ public final class TablePlan {
 
     /** The partitions under which this table stores offsets. */
     public List<Map<String, String>> partitions() {
-        return List.of(partition);
+        return isInferred() ? List.of(partition, InferredColumns.partition(name())) : List.of(partition);
     }
 
     /** Empty if an unchanged source arrives exactly once through any crash, given Connect's support. */
@@ -104,12 +107,31 @@ public final class TablePlan {
         if (position.settled().mark() != null && mode == Mode.FULL) {
             throw new RowtapException("its mode is " + mode + ", which has no mark");
         }
-        tracker(position, Instant::now);
+        tracker(position, new Inferred(), Instant::now);
     }
 
     /** The declared columns, or those that SQL makes of them. */
     Layout selected() {
         return table.queries().map(queries -> queries.output(table.layout())).orElse(table.layout());
+    }
+
+    /** A status record for an offset that no row can carry. */
+    Message carrier(Map<String, String> ofPartition, Map<String, Object> offset) {
+        return new Message(
+                topics.status(), Notices.status(name(), 0, Duration.ZERO, Notices.PROGRESS), ofPartition, offset);
+    }
+
+    boolean isInferred() {
+        return table.layout().columns().isEmpty();
+    }
+
+    /** Whether its rows go to a topic for each row path. */
+    public boolean isRelational() {
+        return settings.get(RowSettings.DATA_MODEL) == DataModel.RELATIONAL;
+    }
+
+    Projection projection() {
+        return new Projection(settings, isInferred());
     }
 
     Table table() {
@@ -132,10 +154,12 @@ public final class TablePlan {
         return partition;
     }
 
-    Tracker tracker(Position from, Supplier<Instant> began) {
+    Tracker tracker(Position from, Inferred inferred, Supplier<Instant> began) {
+        Layout known =
+                isInferred() ? Shaping.of(settings).apply(new Layout(name(), inferred.columns())) : table.layout();
         return switch (mode) {
             case FULL -> new FullTracker(from);
-            case MAX_VALUE, LAST_RUN -> new MarkTracker(Marks.of(settings, table.layout()), mode, from, began);
+            case MAX_VALUE, LAST_RUN -> new MarkTracker(Marks.of(settings, known), mode, from, began);
             case TOKEN -> new TokenTracker(settings, from.settled());
         };
     }

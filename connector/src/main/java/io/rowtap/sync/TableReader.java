@@ -34,6 +34,7 @@ final class TableReader implements Run.Host {
     private final Outbox outbox;
     private final Session session;
     private final Projection projection;
+    private final InferredColumns columns;
     private final Source source;
     private Position position;
     /** Whether the position's page comes from storage, where it may have expired. */
@@ -68,20 +69,22 @@ final class TableReader implements Run.Host {
 
     TableReader(
             TablePlan plan,
-            Position position,
+            StoredOffsets stored,
             Sources sources,
             Output output,
             Scheduler scheduler,
             Reporter reporter,
             Clock clock) {
         this.plan = plan;
-        this.position = position;
+        var offsets = stored.read(plan.partitions());
+        this.position = plan.offsets().read(offsets.get(plan.partition()));
         this.scheduler = scheduler;
         this.reporter = reporter;
         this.clock = clock;
         this.outbox = new Outbox(output, plan.settings().get(SyncSettings.FETCH_SIZE));
         this.session = new Session(plan.settings(), reporter, this::await, clock);
-        this.projection = new Projection(plan.settings());
+        this.projection = plan.projection();
+        this.columns = new InferredColumns(plan, session, offsets.get(InferredColumns.partition(plan.name())));
         this.source = plan.table().open(sources, session);
         this.pageIsStored = position.run() != null;
         this.lastStored = clock.instant();
@@ -180,6 +183,7 @@ final class TableReader implements Run.Host {
                     offset));
         }
         lastStored = carried || mustStore ? now : lastStored;
+        columns.runComplete();
         reporter.completed(result.sent(), duration, result.reason());
     }
 
@@ -206,6 +210,11 @@ final class TableReader implements Run.Host {
             reporter.progressed(rowsSent);
         }
         scheduler.takeTurns();
+    }
+
+    @Override
+    public void rowsComing() {
+        columns.store(outbox);
     }
 
     @Override

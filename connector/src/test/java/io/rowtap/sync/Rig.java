@@ -232,7 +232,7 @@ public final class Rig {
                     plan.redactor(),
                     new OffsetTokenStore(parts, this::stored, table()),
                     clock));
-            reader = new TableReader(table(), table().offsets().read(offset()), sources, parts, parts, parts, clock);
+            reader = new TableReader(table(), this::stored, sources, parts, parts, parts, clock);
         }
         return reader;
     }

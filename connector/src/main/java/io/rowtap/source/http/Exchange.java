@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.net.SocketTimeoutException;
-import java.nio.charset.CharacterCodingException;
 import java.security.cert.CertificateException;
 import java.time.Instant;
 import java.util.Set;
@@ -85,6 +84,7 @@ final class Exchange implements Prefetcher.Attempt<Reply> {
         MediaType type = response.body().contentType();
         Body.Label label = new Body.Label(
                 draft.describe(),
+                fileName(response),
                 type == null ? "" : type.type() + "/" + type.subtype(),
                 type == null ? null : type.charset());
         InputStream stream = new FilterInputStream(response.body().byteStream()) {
@@ -108,10 +108,15 @@ final class Exchange implements Prefetcher.Attempt<Reply> {
         return new Reply(draft.url(), response.code(), response.headers(), body, used, received, response.challenges());
     }
 
+    private static String fileName(Response response) {
+        String disposition = response.header("Content-Disposition");
+        return disposition != null && disposition.contains("filename")
+                ? disposition.replaceFirst("(?s).*?filename\\*?=\"?([^\";]*).*", "$1")
+                : response.request().url().encodedPath();
+    }
+
     static Setback brokenBody(String place, IOException e) {
-        if (e instanceof CharacterCodingException) {
-            return Setback.badReply(place, "it has bytes that are not in its encoding. Set charset");
-        }
+
         boolean network = e instanceof InterruptedIOException || e instanceof java.net.SocketException;
         return network
                 ? passing(place, e)

@@ -10,6 +10,7 @@ import io.rowtap.format.MalformedException;
 import io.rowtap.rows.Envelope;
 import io.rowtap.rows.Probe;
 import io.rowtap.rows.Row;
+import io.rowtap.rows.Shape;
 import io.rowtap.rows.Shaper;
 import io.rowtap.settings.Settings;
 import io.rowtap.source.Call;
@@ -52,15 +53,16 @@ final class HttpSource implements Source {
         this.session = call.session();
         this.formats = new Formats(settings);
         this.verdicts = new Verdicts(settings);
-        this.paging = PagingSettings.style(settings, template);
+        this.paging = PagingSettings.style(settings, template, session);
         this.pager = new Pager(paging, settings);
         this.requester = new Requester(call, scope, http, template, paging);
         this.syncToken = settings.find(PagingSettings.SYNC_TOKEN_PATH).orElse(null);
         this.history = session.keep(template, History.class, History::new);
         Stream<Probe> paged = Stream.concat(pager.locators(), Stream.ofNullable(syncToken))
                 .flatMap(locator -> Stream.ofNullable(locator.probe()));
-        this.shaper =
-                call.shaper(Stream.concat(paged, verdicts.probes().stream()).toList());
+        this.shaper = call.shaper(
+                Stream.concat(paged, verdicts.probes().stream()).toList(),
+                paging instanceof DetectedPaging ? new Shape.Wish[] {Shape.Wish.LOOSE_VALUES} : new Shape.Wish[0]);
     }
 
     private HttpSource(HttpSource like, RequestTemplate template) {
@@ -109,7 +111,9 @@ final class HttpSource implements Source {
                     boolean onePage = current.isFirst()
                             && !(paging instanceof Paging.Counted)
                             && step.ending() != null
-                            && pager.locators().allMatch(locator -> locator.header() == null);
+                            && pager.locators().allMatch(locator -> locator.header() == null)
+                            && (!(paging instanceof DetectedPaging)
+                                    || page.headers().get("Link") == null);
                     return new Ending(
                             reason, rows, step.next(), lastWithRows, syncToken(page), onePage ? validator(page) : null);
                 }
@@ -208,9 +212,7 @@ final class HttpSource implements Source {
                         return false;
                     } else if (!unchanged) {
                         checkStatus(answer);
-                        envelope = answer.status() == 204
-                                ? envelope
-                                : shaper.read(answer.body(), formats.choose(answer.body()), this);
+                        envelope = answer.status() == 204 ? envelope : shaper.read(answer.body(), formats, this);
                     }
                 } finally {
                     session.monitor()
@@ -221,7 +223,7 @@ final class HttpSource implements Source {
                                     envelope.rowCount());
                 }
                 session.succeeded(place);
-                finish(new Page(answer.url(), answer.headers(), envelope));
+                finish(new Page(answer.url(), answer.headers(), envelope, current.rowsBefore()));
                 return true;
             } catch (MalformedException e) {
                 throw Setback.badReply(place, RowtapException.describe(e));
@@ -286,7 +288,7 @@ final class HttpSource implements Source {
         public void check(Envelope envelope) {
             Reply answer = requireNonNull(reply);
             verdicts.checkBody(answer, envelope, place);
-            pager.checkIsPage(new Page(answer.url(), answer.headers(), envelope), history);
+            pager.checkIsPage(new Page(answer.url(), answer.headers(), envelope, current.rowsBefore()), history);
         }
 
         @Override

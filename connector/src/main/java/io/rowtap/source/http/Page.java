@@ -5,7 +5,7 @@ import okhttp3.Headers;
 import okhttp3.HttpUrl;
 
 /** A reply without its rows. */
-public record Page(HttpUrl url, Headers headers, Envelope envelope) {
+public record Page(HttpUrl url, Headers headers, Envelope envelope, long rowsBefore) {
     int rows() {
         return envelope.rowCount();
     }

@@ -8,16 +8,19 @@ import io.rowtap.settings.Group;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Settings;
 import io.rowtap.settings.Type;
+import io.rowtap.source.Session;
 import java.util.List;
 
 /** The paging settings. Those that are set choose the style. */
 public final class PagingSettings {
+    public static final String DETECT = "auto";
+
     public static final Group GROUP = new Group("Paging", Setting.Reach.MAIN_CALL);
     public static final Setting<Locator> URL_PATH = GROUP.define(
             "page.url.path",
             Locator.TYPE,
             null,
-            "Where the next page's URL is: a path in the body, or `header:<Name>`. `header:Link` reads `rel=\"next\"`.",
+            "Where the next page's URL is: a path in the body, or `header:<Name>`. `header:Link` reads `rel=\"next\"`. `auto` looks for either, as a table with no RSD does by itself.",
             "pageurlpath");
     public static final Setting<Locator> TOKEN_PATH =
             GROUP.define("page.token.path", Locator.TYPE, null, "Where the next page's token is.", "pagetokenpath");
@@ -73,7 +76,13 @@ public final class PagingSettings {
         return STYLES.stream().anyMatch(settings::has);
     }
 
-    static Paging style(Settings settings, RequestTemplate request) {
+    /** Whether any paging key is named, even if only to turn it off. */
+    public static boolean isMentioned(Settings settings) {
+        return settings.keys().anyMatch(key -> key.startsWith("page.") && !key.startsWith("page.size"))
+                || settings.mentions(SYNC_TOKEN_PATH);
+    }
+
+    static Paging style(Settings settings, RequestTemplate request, Session session) {
         List<Setting<?>> chosen = STYLES.stream().filter(settings::has).toList();
         if (chosen.size() > 1) {
             throw settings.mistake(chosen.get(1), "it and " + chosen.get(0) + " are two paging styles. Keep one");
@@ -103,7 +112,11 @@ public final class PagingSettings {
         } else if (settings.has(TOKEN_PARAM)) {
             return new TokenPaging(SYNC_TOKEN_PATH, null, settings.get(TOKEN_PARAM), null);
         }
-        return new UrlPaging(settings.find(URL_PATH).orElse(null));
+        return settings.text(URL_PATH.key())
+                        .filter(path -> path.toString().equals(DETECT))
+                        .isPresent()
+                ? new DetectedPaging(session.keep("", DetectedPaging.Findings.class, DetectedPaging.Findings::new))
+                : new UrlPaging(settings.find(URL_PATH).orElse(null));
     }
 
     private static Paging token(Settings settings, RequestTemplate request, Setting<?> style) {

@@ -55,7 +55,7 @@ final class TokenReply {
             Body body = asDocument(reply.body().head());
             Envelope envelope =
                     probes.isEmpty() ? Envelope.empty() : Shaper.probe(body, Formats.ofDocument(body), probes);
-            return new TokenReply(new Page(reply.url(), reply.headers(), envelope), place);
+            return new TokenReply(new Page(reply.url(), reply.headers(), envelope, 0), place);
         } catch (MalformedException | IOException e) {
             // The parser's message may quote the token.
             throw Setback.badReply(place, "it is not JSON, XML or a form");

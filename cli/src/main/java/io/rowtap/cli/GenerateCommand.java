@@ -1,0 +1,45 @@
+package io.rowtap.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtap.source.FileRoots;
+import io.rowtap.sync.Preview;
+import io.rowtap.sync.TablePlan;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "generate",
+        description = "Prints an RSD for a sample file or URL, with the columns, row path and paging that it has.")
+final class GenerateCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private SourceArguments arguments;
+
+    @Override
+    public Integer call() throws IOException {
+        PrintWriter out = spec.commandLine().getOut();
+        PrintWriter err = spec.commandLine().getErr();
+        Preview preview = new Preview(arguments.open().resolvedConfig(), FileRoots.ofThisProcess());
+        List<TablePlan> tables = preview.plan().tables();
+        if (tables.size() > 1) {
+            throw new CommandException("An RSD is one table. Choose it with tables=<name>, among "
+                    + tables.stream().map(TablePlan::name).collect(joining(", ")) + ".");
+        }
+        try {
+            out.print(preview.generate(tables.get(0), new JsonPreview(out, err)));
+        } finally {
+            PreviewCommand.keepRotatedTokens(preview, err);
+        }
+        return ExitCode.OK;
+    }
+}

@@ -1,0 +1,113 @@
+package io.rowtap.format;
+
+import io.rowtap.format.Lines.Line;
+import io.rowtap.text.Dates;
+import io.rowtap.text.Numbers;
+import io.rowtap.text.Spelling;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Finds the header among the first lines of a file, below any title, and names the columns. */
+final class Header {
+    private Header() {}
+
+    /** The index of the header in a sample of lines that are not blank. */
+    static int find(List<Line> sample, List<String> expected) {
+        Set<String> wanted = expected.stream().map(Spelling::loose).collect(Collectors.toSet());
+        for (int i = 0; i < sample.size() && !wanted.isEmpty(); i++) {
+            if (2
+                            * sample.get(i).fields().stream()
+                                    .map(Spelling::loose)
+                                    .distinct()
+                                    .filter(wanted::contains)
+                                    .count()
+                    > wanted.size()) {
+                return i;
+            }
+        }
+        int width = usualWidth(sample);
+        int first = IntStream.range(0, sample.size())
+                .filter(i -> sample.get(i).width() >= width && 2 * sample.get(i).filled() >= width + 1)
+                .findFirst()
+                .orElse(0);
+        // A title as wide as the table is set off by a blank line, and what follows it reads as a header.
+        for (int i = first + 1; i < Math.min(sample.size(), first + 5) && !hasValues(sample.get(i)); i++) {
+            if (sample.get(i).number() > sample.get(i - 1).number() + 1
+                    && sample.get(i).filled() >= width
+                    && headsValues(sample, i)) {
+                return i;
+            }
+        }
+        return first == 0 || isHeaderBelowTitle(sample, first) ? first : first - 1;
+    }
+
+    /** If it is not, the line above is a header with too few names, and the rows will say so. */
+    private static boolean isHeaderBelowTitle(List<Line> sample, int index) {
+        Line above = sample.get(index - 1);
+        Line line = sample.get(index);
+        if (above.filled() == 1 || hasValues(above)) {
+            return !isValue(line.fields().get(0));
+        }
+        return !hasValues(line)
+                && (line.number() > above.number() + 1
+                        || 2 * above.filled() <= line.width()
+                        || headsValues(sample, index));
+    }
+
+    private static int usualWidth(List<Line> sample) {
+        return sample.stream().collect(Collectors.groupingBy(Line::width, Collectors.counting())).entrySet().stream()
+                .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                .map(Map.Entry::getKey)
+                .orElse(0);
+    }
+
+    /** Whether some column has only numbers or dates below this line. */
+    private static boolean headsValues(List<Line> sample, int index) {
+        List<Line> below = sample.subList(index + 1, sample.size());
+        return !below.isEmpty()
+                && IntStream.range(0, sample.get(index).width())
+                        .anyMatch(column -> below.stream()
+                                .allMatch(line -> column < line.fields().size()
+                                        && isValue(line.fields().get(column))));
+    }
+
+    private static boolean hasValues(Line line) {
+        return line.fields().stream().anyMatch(Header::isValue);
+    }
+
+    private static boolean isValue(String field) {
+        return Numbers.parse(field, Numbers.Decimals.COMMA) != null
+                || Dates.parse(field.strip(), Dates.Order.DMY) != null;
+    }
+
+    /** @param header empty if the file has none */
+    static List<String> names(List<String> header, int width, TableOptions options) {
+        boolean byPosition = !options.hasHeader()
+                && options.names().isEmpty()
+                && options.expected().stream().noneMatch(name -> name.matches("col\\d+"));
+        List<String> given = byPosition ? options.expected() : options.names();
+        List<String> written = header.stream().map(String::strip).toList();
+        Map<String, String> spellings = new HashMap<>();
+        options.expected().stream()
+                .filter(name -> !written.contains(name))
+                .forEach(name -> spellings.putIfAbsent(Spelling.loose(name), name));
+        Set<String> names = new LinkedHashSet<>();
+        for (int i = 0; i < Math.max(width, given.size()); i++) {
+            String name = i < given.size()
+                    ? given.get(i)
+                    : i < written.size() && !written.get(i).isEmpty() ? written.get(i) : "col" + (i + 1);
+            name = options.expected().contains(name) || Spelling.loose(name).isEmpty()
+                    ? name
+                    : spellings.getOrDefault(Spelling.loose(name), name);
+            for (int n = 2; !names.add(n == 2 ? name.intern() : (name + "_" + (n - 1)).intern()); ) {
+                n++;
+            }
+        }
+        return List.copyOf(names);
+    }
+}

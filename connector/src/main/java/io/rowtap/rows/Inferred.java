@@ -1,0 +1,91 @@
+package io.rowtap.rows;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.rowtap.RowtapException;
+import io.rowtap.format.Format;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What has been inferred of one table. It only grows, and can be stored as text and restored. */
+public final class Inferred {
+    private static final int MAX_COLUMNS = 2000;
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final List<Column> columns = new ArrayList<>();
+    private List<DataPath> rowPaths = List.of();
+    private Format.@Nullable Syntax syntax;
+    private int version;
+
+    public List<Column> columns() {
+        return List.copyOf(columns);
+    }
+
+    /** Those that were detected; none if they are set, or not known yet. */
+    public List<DataPath> rowPaths() {
+        return rowPaths;
+    }
+
+    /** Changes whenever there is something new to store. */
+    public int version() {
+        return version;
+    }
+
+    void add(Column column) {
+        checkWidth(columns.size() + 1);
+        columns.add(column);
+        version++;
+    }
+
+    static void checkWidth(int count) {
+        if (count > MAX_COLUMNS) {
+            throw new RowtapException(
+                    "its rows have more than " + MAX_COLUMNS
+                            + " different members, which is the limit for inferred columns. "
+                            + "If an object is really a map, set flatten.objects to false, or repeat.element to /path/* for its values");
+        }
+    }
+
+    /** That of the responses since the task started; null before the first rows. */
+    public Format.@Nullable Syntax syntax() {
+        return syntax;
+    }
+
+    void found(List<DataPath> paths, Format.Syntax of) {
+        syntax = of;
+        version += paths.equals(rowPaths) ? 0 : 1;
+        rowPaths = paths;
+    }
+
+    public String store() {
+        ObjectNode stored = JSON.createObjectNode();
+        rowPaths.forEach(path -> stored.withArrayProperty("rows").add(path.text()));
+        columns.forEach(column -> stored.withArrayProperty("columns")
+                .addArray()
+                .add(column.name())
+                .add(column.type().toString())
+                .add(column.path().text()));
+        return stored.toString();
+    }
+
+    public void restore(String text) {
+        try {
+            JsonNode stored = JSON.readTree(text);
+            rowPaths = stored.path("rows")
+                    .valueStream()
+                    .map(path -> DataPath.parse(path.asText()))
+                    .toList();
+            stored.path("columns")
+                    .forEach(column -> columns.add(new Column(
+                            column.path(0).asText(),
+                            ColumnType.named(column.path(1).asText()).orElse(ColumnType.STRING),
+                            false,
+                            DataPath.parse(column.path(2).asText()))));
+        } catch (JsonProcessingException e) {
+            throw new RowtapException("its stored columns are damaged. Reset the connector's offsets", e);
+        }
+    }
+}
