@@ -116,6 +116,11 @@
       <version>2.22.0</version>
     </dependency>
     <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
+    </dependency>
+    <dependency>
       <groupId>com.github.jsurfer</groupId>
       <artifactId>jsurfer-jackson</artifactId>
       <version>1.6.5</version>

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import io.rowtap.sync.Plan;
 import io.rowtap.sync.SyncSettings;
 import io.rowtap.sync.TablePlan;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -16,7 +15,6 @@ import java.util.Set;
  * @param once whether each table is to run now and never again
  */
 record Deployment(Plan plan, Map<String, String> config, boolean once) {
-    private static final String NEVER_MS = String.valueOf(Duration.ofDays(3650).toMillis());
 
     /** Throws if the source has mistakes, before any time is spent on starting Kafka. */
     static Deployment of(Source source, boolean once) {
@@ -33,9 +31,9 @@ record Deployment(Plan plan, Map<String, String> config, boolean once) {
         config.putIfAbsent("topic.creation.default.replication.factor", "-1");
         if (once) {
             for (TablePlan table : checked.tables()) {
-                String interval = "table." + table.name() + ".poll.interval.ms";
-                config.keySet().removeIf(interval::equalsIgnoreCase);
-                config.put(interval, NEVER_MS);
+                String schedule = "table." + table.name() + ".schedule";
+                config.keySet().removeIf(schedule::equalsIgnoreCase);
+                config.put(schedule, "once");
             }
         }
         return new Deployment(Plan.of(new Source(config, source.files()).resolvedConfig()), config, once);

@@ -30,11 +30,24 @@ final class Handover implements Output {
 
     @Override
     public void emit(List<Message> messages) throws InterruptedException {
+        put(messages, converter.convert(messages));
+    }
+
+    @Override
+    public void emit(List<Message> messages, Runnable delivered) throws InterruptedException {
+        put(
+                messages,
+                converter.convert(messages).stream()
+                        .<SourceRecord>map(record -> new AwaitedRecord(record, delivered))
+                        .toList());
+    }
+
+    private void put(List<Message> messages, List<SourceRecord> records) throws InterruptedException {
         long size = 0;
         for (Message message : messages) {
             size += message.row().weight();
         }
-        put(new Batch(converter.convert(messages), size));
+        put(new Batch(records, size));
     }
 
     private synchronized void put(Batch batch) throws InterruptedException {

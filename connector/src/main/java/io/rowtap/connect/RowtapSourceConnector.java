@@ -25,9 +25,11 @@ public final class RowtapSourceConnector extends SourceConnector {
     /** In a task's config: its tables, one a line. */
     static final String TASK_TABLES = "task.tables";
 
+    static final String TASK_COUNT = "task.count";
+
     private Map<String, String> config = Map.of();
     private List<String> tables = List.of();
-    private boolean oneTask;
+    private int mostTasks;
 
     static String packageVersion() {
         return requireNonNullElse(RowtapSourceConnector.class.getPackage().getImplementationVersion(), "unknown");
@@ -51,7 +53,7 @@ public final class RowtapSourceConnector extends SourceConnector {
         config = new HashMap<>(properties);
         Plan plan = runnablePlan(properties);
         tables = plan.tables().stream().map(TablePlan::name).toList();
-        oneTask = plan.tables().stream().anyMatch(TablePlan::usesRefreshToken);
+        mostTasks = plan.maxTasks();
     }
 
     @Override
@@ -62,7 +64,7 @@ public final class RowtapSourceConnector extends SourceConnector {
     /** Every key is passed on under its own name, which is how Connect keeps a provider's secrets out of task configs. */
     @Override
     public List<Map<String, String>> taskConfigs(int maxTasks) {
-        int count = oneTask ? 1 : Math.min(maxTasks, tables.size());
+        int count = Math.min(maxTasks, mostTasks);
         List<Map<String, String>> configs = new ArrayList<>();
         for (int task = 0; task < count; task++) {
             Map<String, String> own = new HashMap<>(config);
@@ -71,6 +73,7 @@ public final class RowtapSourceConnector extends SourceConnector {
                     IntStream.iterate(task, i -> i < tables.size(), i -> i + count)
                             .mapToObj(tables::get)
                             .collect(joining("\n")));
+            own.put(TASK_COUNT, String.valueOf(count));
             configs.add(own);
         }
         return configs;

@@ -6,6 +6,7 @@ import io.rowtap.RowtapException;
 import io.rowtap.sync.Engine;
 import io.rowtap.sync.Plan;
 import io.rowtap.sync.TablePlan;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Starts the engine on this task's tables, and hands Connect what it reads. */
 public final class RowtapSourceTask extends SourceTask {
     private final Handover handover = new Handover();
+    private final List<TableMetrics> metrics = new ArrayList<>();
     private @Nullable Engine engine;
 
     @Override
@@ -27,7 +29,17 @@ public final class RowtapSourceTask extends SourceTask {
 
     @Override
     public void start(Map<String, String> config) {
-        Plan plan = RowtapSourceConnector.runnablePlan(config);
+        try {
+            start(
+                    Plan.ofTask(config, Integer.parseInt(config.getOrDefault(RowtapSourceConnector.TASK_COUNT, "1")))
+                            .requireRunnable(),
+                    config);
+        } catch (RowtapException e) {
+            throw Handover.forConnect(e);
+        }
+    }
+
+    private void start(Plan plan, Map<String, String> config) {
         Set<String> names = requireNonNull(config.get(RowtapSourceConnector.TASK_TABLES))
                 .lines()
                 .collect(Collectors.toSet());
@@ -38,16 +50,11 @@ public final class RowtapSourceTask extends SourceTask {
             throw new ConnectException("This worker's copy of the profile lacks some of the tables " + names
                     + ". Give every worker the same files");
         }
-        try {
-            engine = Engine.start(
-                    plan,
-                    tables,
-                    handover,
-                    context.offsetStorageReader()::offsets,
-                    table -> new TableLog(table.name(), plan.redactor()));
-        } catch (RowtapException e) {
-            throw Handover.forConnect(e);
-        }
+        engine = Engine.start(plan, tables, handover, context.offsetStorageReader()::offsets, table -> {
+            TableMetrics own = new TableMetrics(plan.name(), table.name(), plan.redactor()).register();
+            metrics.add(own);
+            return own;
+        });
     }
 
     @Override
@@ -56,7 +63,15 @@ public final class RowtapSourceTask extends SourceTask {
     }
 
     @Override
+    public void commitRecord(SourceRecord record, org.apache.kafka.clients.producer.@Nullable RecordMetadata metadata) {
+        if (record instanceof AwaitedRecord awaited) {
+            awaited.delivered.run();
+        }
+    }
+
+    @Override
     public void stop() {
+        metrics.forEach(TableMetrics::close);
         if (engine != null) {
             engine.close();
         }

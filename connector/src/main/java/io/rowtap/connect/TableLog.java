@@ -7,7 +7,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Logs what a table does: a line for each run, and for each thing that slows it. */
-final class TableLog implements Reporter {
+class TableLog implements Reporter {
     private static final Logger log = LoggerFactory.getLogger(TableLog.class);
 
     private final String table;

@@ -90,6 +90,7 @@ record CsvFormat(@Nullable String delimiter, Charset charset, TableOptions optio
                 .collect(Collectors.toMap(separator -> separator, separator -> evenLines(start, separator)));
         long lines = start.lines().filter(line -> !line.isBlank()).limit(50).count();
         return DELIMITERS.stream()
+                .filter(scores::containsKey)
                 .filter(separator ->
                         scores.getOrDefault(separator, 0L) > (separator.equals(",") ? 0 : Math.min(1, lines - 1)))
                 .max(Comparator.comparing(separator -> requireNonNull(scores.get(separator))));

@@ -45,6 +45,11 @@ public final class Formats {
             "true",
             "Whether a delimited, fixed-width or Excel file names its columns.",
             "IncludeColumnHeaders");
+    static final Setting<Integer> HEADER_LINE = GROUP.define(
+            "header.line",
+            Type.count(1, 1000),
+            null,
+            "The number of the header's line. By default it is found below any title.");
     static final Setting<List<String>> COLUMN_NAMES = GROUP.define(
             "column.names", Type.LIST, null, "Names by position, in place of the header's or of `col1`, `col2`...");
     static final Setting<Numbers.Decimals> DECIMALS = GROUP.define(
@@ -88,6 +93,7 @@ public final class Formats {
         this.widths = "fixed".equals(named) ? settings.get(WIDTHS) : List.of();
         this.options = new TableOptions(
                 settings.get(HAS_HEADER),
+                settings.find(HEADER_LINE).orElse(null),
                 settings.find(COLUMN_NAMES).orElse(List.of()),
                 List.of(),
                 settings.find(DECIMALS).orElse(null));
@@ -148,12 +154,13 @@ public final class Formats {
                 || (start.startsWith("{") && body.label().mediaType().contains("json"))) {
             throw new MalformedException("it is not " + name + " but " + RowtapException.excerpt(start));
         }
-        TableOptions table = new TableOptions(options.hasHeader(), options.names(), expected.get(), options.decimals());
+        TableOptions table = new TableOptions(
+                options.hasHeader(), options.headerLine(), options.names(), expected.get(), options.decimals());
         return switch (name) {
             case "xlsx" -> new XlsxFormat(sheet, table);
             case "xls" -> new XlsFormat(sheet, table);
             case "fixed" -> new FixedFormat(widths, textEncoding, table);
-            default -> new CsvFormat(delimiter == null && "tsv".equals(named) ? "\t" : delimiter, textEncoding, table);
+            default -> new CsvFormat(delimiter == null && name.equals("tsv") ? "\t" : delimiter, textEncoding, table);
         };
     }
 
@@ -172,7 +179,9 @@ public final class Formats {
                         ? ""
                         : extension.group(1) != null ? "json" : extension.group(2) != null ? "xml" : "csv";
         if (claimed.equals("csv") || claimed.equals("tab-separated")) {
-            return "csv";
+            boolean saysTabs =
+                    claimed.equals("tab-separated") || body.label().file().matches("(?i).*\\.(tsv|tab)");
+            return saysTabs && start.contains("\t") ? "tsv" : "csv";
         } else if (start.startsWith("<")) {
             return "xml";
         }

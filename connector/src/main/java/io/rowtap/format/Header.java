@@ -1,5 +1,6 @@
 package io.rowtap.format;
 
+import io.rowtap.RowtapException;
 import io.rowtap.format.Lines.Line;
 import io.rowtap.text.Dates;
 import io.rowtap.text.Numbers;
@@ -17,7 +18,19 @@ final class Header {
     private Header() {}
 
     /** The index of the header in a sample of lines that are not blank. */
-    static int find(List<Line> sample, List<String> expected) {
+    static int find(List<Line> sample, TableOptions options) {
+        Integer line = options.headerLine();
+        if (line == null) {
+            return find(sample, options.expected());
+        }
+        return IntStream.range(0, sample.size())
+                .filter(i -> sample.get(i).number() == line)
+                .findFirst()
+                .orElseThrow(() -> new RowtapException("header.line is " + line
+                        + ", but that line is blank or is not among the first that have text"));
+    }
+
+    private static int find(List<Line> sample, List<String> expected) {
         Set<String> wanted = expected.stream().map(Spelling::loose).collect(Collectors.toSet());
         for (int i = 0; i < sample.size() && !wanted.isEmpty(); i++) {
             if (2
@@ -36,12 +49,13 @@ final class Header {
                 .findFirst()
                 .orElse(0);
         // A title as wide as the table is set off by a blank line, and what follows it reads as a header.
-        for (int i = first + 1; i < Math.min(sample.size(), first + 5) && !hasValues(sample.get(i)); i++) {
-            if (sample.get(i).number() > sample.get(i - 1).number() + 1
-                    && sample.get(i).filled() >= width
-                    && headsValues(sample, i)) {
-                return i;
-            }
+        int next = first + 1;
+        if (next < sample.size()
+                && !hasValues(sample.get(next))
+                && sample.get(next).number() > sample.get(first).number() + 1
+                && sample.get(next).filled() >= width
+                && headsValues(sample, next)) {
+            return next;
         }
         return first == 0 || isHeaderBelowTitle(sample, first) ? first : first - 1;
     }
@@ -50,6 +64,14 @@ final class Header {
     private static boolean isHeaderBelowTitle(List<Line> sample, int index) {
         Line above = sample.get(index - 1);
         Line line = sample.get(index);
+        boolean couldBeName = index == 1
+                && above.filled() == 1
+                && above.fields().get(0).strip().matches("\\w+");
+        if (couldBeName && line.number() == above.number() + 1 && !hasValues(line) && !headsValues(sample, index)) {
+            throw new RowtapException(
+                    "line " + above.number() + " may be a title, or a header with too few names. Set header.line to "
+                            + line.number() + " if it is a title");
+        }
         if (above.filled() == 1 || hasValues(above)) {
             return !isValue(line.fields().get(0));
         }

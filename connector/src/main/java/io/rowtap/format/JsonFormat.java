@@ -152,8 +152,9 @@ public record JsonFormat(@Nullable Charset charset) implements Format {
         }
 
         private RowtapException malformed(IOException e) {
-            String cause =
-                    e instanceof JsonProcessingException json ? json.getOriginalMessage() : RowtapException.describe(e);
+            String cause = e instanceof JsonProcessingException json
+                    ? json.getOriginalMessage().replaceFirst(": enable `.*", "")
+                    : RowtapException.describe(e);
             if (e instanceof StreamConstraintsException && cause.contains("nesting depth")) {
                 return Tokens.tooDeep(where());
             }

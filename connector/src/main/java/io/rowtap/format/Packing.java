@@ -12,7 +12,7 @@ import java.util.zip.ZipInputStream;
 /** Undoes gzip and zip, which are known by their first bytes. */
 public final class Packing {
     private static final Pattern NOT_DATA = Pattern.compile(
-            "(?i)(.*/)?(__MACOSX/.*|\\..*|(readme|licen[cs]e|notice)[^/]*|.*\\.(md|pdf|docx?|html?|png|jpe?g|xsd))");
+            "(?i)(.*/)?(__MACOSX/.*|\\..*|(readme|licen[cs]e|notice)(\\.txt|\\.rst)?|.*\\.(md|pdf|docx?|html?|png|jpe?g|xsd))");
     private static final int MAX_LAYERS = 3;
 
     /** Is given each file in turn. */

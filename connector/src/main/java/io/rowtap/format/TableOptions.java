@@ -12,4 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param decimals null if the file is to show it
  */
 record TableOptions(
-        boolean hasHeader, List<String> names, List<String> expected, Numbers.@Nullable Decimals decimals) {}
+        boolean hasHeader,
+        @Nullable Integer headerLine,
+        List<String> names,
+        List<String> expected,
+        Numbers.@Nullable Decimals decimals) {}

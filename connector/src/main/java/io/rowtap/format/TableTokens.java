@@ -40,7 +40,7 @@ final class TableTokens implements Tokens {
                     sample.add(line);
                 }
             }
-            int at = options.hasHeader() && !sample.isEmpty() ? Header.find(sample, options.expected()) : -1;
+            int at = options.hasHeader() && !sample.isEmpty() ? Header.find(sample, options) : -1;
             List<Line> rows = sample.subList(at + 1, sample.size());
             List<String> header = at < 0
                     ? List.of()
@@ -85,9 +85,14 @@ final class TableTokens implements Tokens {
                 .flatMap(row -> row.fields().stream())
                 .flatMap(text -> Numbers.evidence(text).stream())
                 .collect(Collectors.toSet());
-        return shown.size() == 1
-                ? shown.iterator().next()
-                : separator.equals(";") ? Numbers.Decimals.UNSURE : Numbers.Decimals.POINT;
+        if (shown.size() == 1) {
+            return shown.iterator().next();
+        }
+        boolean doubtful =
+                rows.stream().flatMap(row -> row.fields().stream()).anyMatch(text -> text.matches("-?\\d{1,3},\\d{3}"));
+        return separator.equals(";")
+                ? Numbers.Decimals.UNSURE
+                : doubtful ? Numbers.Decimals.EITHER : Numbers.Decimals.POINT;
     }
 
     @Override

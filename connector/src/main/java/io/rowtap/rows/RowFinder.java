@@ -1,5 +1,8 @@
 package io.rowtap.rows;
 
+import static java.util.stream.Collectors.joining;
+
+import io.rowtap.RowtapException;
 import io.rowtap.format.Format;
 import java.util.Comparator;
 import java.util.List;
@@ -55,6 +58,7 @@ final class RowFinder {
     private static Optional<Outline> top(Outline response, List<Column> columns, Format.Syntax syntax) {
         Optional<Outline> likeliest = likeliest(response, syntax);
         if (columns.isEmpty()) {
+            likeliest.ifPresent(rows -> refuseRivals(rows, response));
             return likeliest;
         }
         Stream<Outline> objects = response.outsideLists().filter(node -> node.objects > 0);
@@ -65,6 +69,30 @@ final class RowFinder {
                 .max(Comparator.comparing((Outline node) -> node.list && holdsOnlyAbsolute(columns))
                         .thenComparingLong(node -> columnsWithin(node, response, columns, syntax)))
                 .or(() -> likeliest);
+    }
+
+    /** To take the longer of two lists would drop the other's rows without a word. */
+    private static void refuseRivals(Outline rows, Outline response) {
+        List<Outline> rivals = lists(response).stream()
+                .filter(list -> list.path.size() == rows.path.size())
+                .toList();
+        if (rivals.size() > 1
+                && rivals.contains(rows)
+                && !USUAL.matcher(rows.name()).matches()) {
+            throw new RowtapException("its rows could be at "
+                    + rivals.stream()
+                            .map(list -> "/" + String.join("/", list.path))
+                            .collect(joining(" or ")) + ". Set repeat.element");
+        }
+    }
+
+    /** A list beside an id is part of a record, as the lines of an order are. */
+    private static boolean belongsToRecord(Outline list, Outline response) {
+        return !USUAL.matcher(list.name()).matches()
+                && response.outsideLists()
+                        .anyMatch(holder -> holder.path.size() < list.path.size()
+                                && list.path.subList(0, holder.path.size()).equals(holder.path)
+                                && holder.members.keySet().stream().anyMatch(name -> name.matches("(?i)[@_]?id")));
     }
 
     /** An object that has most of the columns as its own members, as the one row of a response does. */
@@ -104,7 +132,9 @@ final class RowFinder {
             return Optional.ofNullable(
                     feed.get().members.getOrDefault("item", feed.get().members.get("entry")));
         }
-        List<Outline> lists = lists(response);
+        List<Outline> lists = lists(response).stream()
+                .filter(list -> !belongsToRecord(list, response))
+                .toList();
         boolean emptyUsualList = response.outsideLists()
                 .anyMatch(node -> node.list
                         && node.objects + node.scalars == 0

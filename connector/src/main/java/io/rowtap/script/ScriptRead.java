@@ -73,6 +73,7 @@ final class ScriptRead {
     private boolean pageHasRows;
     private boolean pageRepeats;
     private boolean countsPages;
+    private boolean anticipating;
 
     private final boolean oneCall;
     /** The end of a page that is held until the request for the next is under way, and that next page. */
@@ -113,6 +114,16 @@ final class ScriptRead {
             return Ending.of("no more rows are wanted", rows);
         } catch (SinkFailure carried) {
             throw carried.failure;
+        }
+    }
+
+    /** Runs the script up to its first call, which the source may begin. */
+    void anticipate() {
+        anticipating = true;
+        try {
+            run(PageRef.FIRST);
+        } catch (RowtapException notYet) {
+            // It fails again, and is reported, when it is read.
         }
     }
 
@@ -177,6 +188,10 @@ final class ScriptRead {
                 whole ? query.validator() : null);
         try {
             Source source = open(call, table.call(call, inputs, layout, probes, session));
+            if (anticipating) {
+                source.anticipate(own);
+                throw new Enough();
+            }
             if (coming != null && query.style() == Query.Style.TO_THE_END) {
                 source.anticipate(own);
             }
@@ -311,6 +326,8 @@ final class ScriptRead {
     }
 
     void note(String message) {
-        session.monitor().note(message);
+        if (!anticipating) {
+            session.monitor().note(message);
+        }
     }
 }

@@ -17,6 +17,7 @@ import io.rowtap.source.Call;
 import io.rowtap.source.FileRoots;
 import io.rowtap.source.ProfileFiles;
 import io.rowtap.source.Query;
+import io.rowtap.source.ResponseStore;
 import io.rowtap.source.Session;
 import io.rowtap.source.Source;
 import io.rowtap.source.Sources;
@@ -25,6 +26,7 @@ import io.rowtap.text.Scope;
 import io.rowtap.text.Text;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -148,6 +150,10 @@ public final class Table {
         return !hasRsd
                 && !PagingSettings.isMentioned(configured)
                 && configured.text("loop").or(() -> configured.text("foreach")).isEmpty();
+    }
+
+    public Optional<ResponseStore> responseStore(Clock clock) {
+        return ResponseStore.of(settings, name, context.roots, clock);
     }
 
     /** Where {@code generate.schema.files} writes. */

@@ -50,6 +50,13 @@ public record Call(
             "300000",
             "The longest silence from the source; 0 is no limit.");
 
+    static final Setting<String> RESPONSE_STORAGE = GROUP.define(
+            Setting.Reach.TABLE,
+            "response.storage",
+            Type.STRING,
+            null,
+            "A `file:` folder that gets each page of rows as it came, under the table's name.");
+
     /** The shaper for this call's rows and these further probes. */
     public Shaper shaper(List<Probe> more, Shape.Wish... others) {
         Set<Shape.Wish> wishes = new HashSet<>(List.of(others));

@@ -1,8 +1,10 @@
 package io.rowtap.source;
 
 import io.rowtap.RowtapException;
+import io.rowtap.format.Body;
 import io.rowtap.rows.Inferred;
 import io.rowtap.settings.Settings;
+import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +25,7 @@ public final class Session {
     private final Map<Object, Object> kept = new LinkedHashMap<>(16, 0.75f, true);
     private final Inferred inferred = new Inferred();
     private @Nullable Duration serverClockAhead;
+    private @Nullable ResponseStore responses;
 
     public Session(Settings settings, Monitor monitor, Waiter waiter, Clock clock) {
         this.retries = new Retries(settings, clock);
@@ -43,6 +46,17 @@ public final class Session {
         return inferred;
     }
 
+    public void storeResponsesIn(ResponseStore store) {
+        responses = store;
+    }
+
+    /** Is shown each page of the table's rows before it is parsed. */
+    public void received(Body body) throws IOException {
+        if (responses != null) {
+            responses.store(body);
+        }
+    }
+
     /** Waits out a setback, or fails if it has lasted too long. */
     public void backOff(Setback setback) {
         Duration wait = retries.waitAfter(setback);
@@ -50,11 +64,6 @@ public final class Session {
         if (setback.askedWait() != null) {
             monitor.throttled(wait);
         }
-        waiter.await(wait);
-    }
-
-    public void throttle(Duration wait) {
-        monitor.throttled(wait);
         waiter.await(wait);
     }
 

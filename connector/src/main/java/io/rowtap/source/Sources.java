@@ -2,6 +2,7 @@ package io.rowtap.source;
 
 import io.rowtap.RowtapException;
 import io.rowtap.source.http.Http;
+import io.rowtap.source.http.auth.Poster;
 import io.rowtap.text.Escaping;
 import io.rowtap.text.Scope;
 import io.rowtap.text.Template;
@@ -42,6 +43,11 @@ public final class Sources implements AutoCloseable {
         }
         throw call.settings()
                 .mistake(Call.URI, "Rowtap cannot read " + scheme + ": URIs. It reads http, https and file");
+    }
+
+    /** Sends single requests that are not to the source, with a call's TLS and proxy. */
+    public Poster poster(Call call) {
+        return http.unlimitedPoster(call);
     }
 
     /** Empty for a bare path, also one with a drive letter. */

@@ -104,7 +104,7 @@ public final class Engine implements AutoCloseable {
             @Override
             public void takeTurns() {}
         };
-        return new TableReader(table, StoredOffsets.NONE, sources, output, inPlace, reporter, clock);
+        return new TableReader(table.forPreview(), StoredOffsets.NONE, sources, output, inPlace, reporter, clock);
     }
 
     private void sleep(Duration wait) {
@@ -156,6 +156,7 @@ public final class Engine implements AutoCloseable {
                 turnEnds = clock.instant().plus(TURN);
                 schedule(reader.work());
             } catch (RuntimeException | Error e) {
+                reader.close();
                 if (closed.getCount() > 0) {
                     reporter.failed();
                     output.fail(table.failure(e, redactor::redact));

@@ -7,7 +7,7 @@ import io.rowtap.sync.Position.Settled;
 import io.rowtap.text.Scope;
 
 /** Sends every row, unless the source says that nothing has changed. */
-record FullTracker(Position from) implements Tracker {
+record FullTracker(Position from, boolean sameRequestEachRun) implements Tracker {
     @Override
     public Query query(Scope scope) {
         // A run that has sent some rows must be given the rest, changed or not.
@@ -20,6 +20,6 @@ record FullTracker(Position from) implements Tracker {
 
     @Override
     public Settled complete(Ending ending, Bookmark last) {
-        return new Settled(null, Overlap.NONE, null, ending.validator(), null);
+        return new Settled(null, Overlap.NONE, null, sameRequestEachRun ? ending.validator() : null, null);
     }
 }

@@ -9,6 +9,11 @@ sealed interface Mark extends Comparable<Mark> {
     /** A coarse form that keeps the order: a higher mark never has a lower rank. */
     long rank();
 
+    /** The instant or the number. */
+    default Object plain() {
+        return this instanceof Time time ? time.instant : ((Numeric) this).value;
+    }
+
     static Mark max(@Nullable Mark a, Mark b) {
         return a == null || b.compareTo(a) > 0 ? b : a;
     }

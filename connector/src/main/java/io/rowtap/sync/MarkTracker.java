@@ -92,10 +92,15 @@ final class MarkTracker implements Tracker {
     }
 
     @Override
-    public @Nullable Object askedFrom() {
-        return askedFrom instanceof Mark.Time time
-                ? time.instant()
-                : askedFrom instanceof Mark.Numeric number ? number.value() : null;
+    public @Nullable Mark askedFrom() {
+        return askedFrom;
+    }
+
+    @Override
+    public String reach(Mark end) {
+        highest = Mark.max(highest, end);
+        Mark start = new Mark.Time(began.get());
+        return Mark.max(mark, end.compareTo(start) < 0 ? end : start).toString();
     }
 
     private @Nullable Mark markOf(Row read, @Nullable Row ready) throws Misfit {

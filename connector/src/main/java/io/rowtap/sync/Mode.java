@@ -9,7 +9,12 @@ enum Mode {
     FULL,
     MAX_VALUE,
     LAST_RUN,
-    TOKEN;
+    TOKEN,
+    CHANGES;
+
+    boolean hasMark() {
+        return this == MAX_VALUE || this == LAST_RUN;
+    }
 
     static Mode of(Settings settings) {
         return settings.find(SyncSettings.MODE)

@@ -1,5 +1,7 @@
 package io.rowtap.sync;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.rowtap.RowtapException;
 import io.rowtap.format.Cell;
 import io.rowtap.format.Kind;
@@ -11,12 +13,10 @@ import io.rowtap.sync.Position.Tally;
 import io.rowtap.text.Redactor;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.util.AbstractMap;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,7 @@ record Offsets(String markScope, String request, Redactor redactor) {
 
     /** The offset of a position, some rows further into its page. It is only written out if Connect stores it. */
     Map<String, Object> lazily(Position position, long rows, long digest) {
-        return new Lazy(this, position, rows, digest);
+        return new LazyOffset(rows + digest, () -> write(position.within(rows, digest)));
     }
 
     Map<String, Object> write(Position position) {
@@ -45,12 +45,13 @@ record Offsets(String markScope, String request, Redactor redactor) {
         Settled settled = position.settled();
         offset.put("version", VERSION);
         offset.put("request", request);
-        if (settled.mark() != null) {
-            String mark = redactor.seal(settled.mark());
+        String reached = position.mark();
+        if (reached != null) {
+            String mark = redactor.seal(reached);
             offset.put(MARK, mark);
             offset.put("mark.check", check(mark));
         }
-        put(offset, "scope", settled.mark() != null || settled.tail() != null ? markScope : null);
+        put(offset, "scope", reached != null || settled.tail() != null ? markScope : null);
         put(offset, "overlap", settled.overlap().encode());
         put(offset, "validator", settled.validator());
         put(offset, "finished", settled.finished());
@@ -58,6 +59,12 @@ record Offsets(String markScope, String request, Redactor redactor) {
         Progress run = position.run();
         if (run != null) {
             put(offset, "run.began", run.began());
+            put(offset, "run.due", run.part().due());
+            offset.put("run.slice", run.part().index());
+            offset.put("run.slices.digest", Long.toHexString(run.part().digest()));
+            if (run.part().mark() != null) {
+                offset.put("run.from", requireNonNullElse(settled.mark(), ""));
+            }
             offset.put("run.sent", run.sent());
             put(offset, "run.highest", run.tally().highest());
             put(offset, "run.overlap", run.tally().overlap().encode());
@@ -119,21 +126,27 @@ record Offsets(String markScope, String request, Redactor redactor) {
                             + ". Stop the connector and reset the table's offset through Connect's offsets API, or undo the change");
         }
         boolean sameRequests = stored.text("request").filter(request::equals).isPresent();
-        Settled settled = new Settled(
-                mark.flatMap(redactor::unseal).orElse(null),
-                stored.overlap("overlap"),
-                sameRequests ? bookmark(stored, "tail.").orElse(null) : null,
-                sameRequests ? stored.text("validator").orElse(null) : null,
-                stored.text("run.began").isPresent()
-                        ? null
-                        : stored.text("finished").map(Instant::parse).orElse(null));
+        Optional<String> reached = mark.flatMap(redactor::unseal);
+        Optional<String> runFrom = stored.text("run.from");
         Optional<Progress> run = bookmark(stored, "run.")
                 .filter(unused -> sameRequests)
                 .map(bookmark -> new Progress(
                         Instant.parse(stored.text("run.began").orElse("")),
+                        new Position.Part(
+                                Instant.parse(stored.text("run.due").orElse("")),
+                                stored.number("run.slice"),
+                                stored.hash("run.slices.digest"),
+                                runFrom.isPresent() ? reached.orElse(null) : null),
                         bookmark,
                         new Tally(stored.text("run.highest").orElse(null), stored.overlap("run.overlap")),
                         stored.number("run.sent")));
+        Settled settled = new Settled(
+                (run.isPresent() && runFrom.isPresent() ? runFrom.filter(from -> !from.isEmpty()) : reached)
+                        .orElse(null),
+                stored.overlap("overlap"),
+                sameRequests ? bookmark(stored, "tail.").orElse(null) : null,
+                sameRequests ? stored.text("validator").orElse(null) : null,
+                stored.text("finished").map(Instant::parse).orElse(null));
         return new Position(settled, run.orElse(null));
     }
 
@@ -176,38 +189,6 @@ record Offsets(String markScope, String request, Redactor redactor) {
 
         Overlap overlap(String key) {
             return text(key).map(Overlap::decode).orElse(Overlap.NONE);
-        }
-    }
-
-    /** Every record has its own offset, and Connect looks at few of them. */
-    private static final class Lazy extends AbstractMap<String, Object> {
-        private final Offsets format;
-        private final Position position;
-        private final long rows;
-        private final long digest;
-
-        Lazy(Offsets format, Position position, long rows, long digest) {
-            this.format = format;
-            this.position = position;
-            this.rows = rows;
-            this.digest = digest;
-        }
-
-        @Override
-        public Set<Map.Entry<String, Object>> entrySet() {
-            return format.write(position.within(rows, digest)).entrySet();
-        }
-
-        /** With exactly-once support Connect hashes every record, offset and all. Only these differ within a page. */
-        @Override
-        public int hashCode() {
-            return Long.hashCode(digest + rows);
-        }
-
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Lazy lazy
-                    && (this == other || (rows == lazy.rows && digest == lazy.digest && super.equals(other)));
         }
     }
 }

@@ -1,9 +1,13 @@
 package io.rowtap.sync;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Batches a table's records. It holds the latest one back, because what comes after a row (the next page, the end of the
@@ -14,13 +18,38 @@ final class Outbox {
 
     private final Output output;
     private final int batchSize;
+    private final Reporter reporter;
+    private final @Nullable Semaphore delivered;
 
     private List<Message> batch = new ArrayList<>();
     private long characters;
+    private long rows;
+    private int awaited;
 
-    Outbox(Output output, int batchSize) {
+    /** @param tracked whether {@link #awaitDelivery} will be called */
+    Outbox(Output output, int batchSize, Reporter reporter, boolean tracked) {
         this.output = output;
         this.batchSize = batchSize;
+        this.reporter = reporter;
+        this.delivered = tracked ? new Semaphore(0) : null;
+    }
+
+    /** Adds a row of the table itself. */
+    void addRow(Message message) {
+        add(message);
+        rows++;
+    }
+
+    /** Sends all, and waits until Kafka has it. */
+    void awaitDelivery() {
+        release();
+        try {
+            requireNonNull(delivered).acquire(awaited);
+            awaited = 0;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException();
+        }
     }
 
     void add(Message message) {
@@ -59,7 +88,14 @@ final class Outbox {
         batch = new ArrayList<>();
         characters = 0;
         try {
-            output.emit(full);
+            if (delivered == null) {
+                output.emit(full);
+            } else {
+                awaited += full.size() - delivered.drainPermits();
+                output.emit(full, delivered::release);
+            }
+            reporter.sent(rows);
+            rows = 0;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException();

@@ -8,6 +8,12 @@ public interface Output {
     /** Blocks while there is no room. */
     void emit(List<Message> batch) throws InterruptedException;
 
+    /** Also runs {@code delivered} once for each record, when Kafka has it. */
+    default void emit(List<Message> batch, Runnable delivered) throws InterruptedException {
+        emit(batch);
+        batch.forEach(message -> delivered.run());
+    }
+
     /** Sends a record ahead of all that wait, without blocking. */
     default void emitFirst(Message message) {}
 

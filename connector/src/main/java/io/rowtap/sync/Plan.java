@@ -14,6 +14,8 @@ import io.rowtap.source.FileRoots;
 import io.rowtap.source.Session;
 import io.rowtap.source.Sources;
 import io.rowtap.source.http.Http;
+import io.rowtap.source.http.HttpSettings;
+import io.rowtap.source.http.RateLimit;
 import io.rowtap.source.http.auth.TokenStore;
 import io.rowtap.text.Redactor;
 import io.rowtap.text.Spelling;
@@ -21,13 +23,16 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A connector's config, read and checked together with its profile. Making one never calls a source. */
 public final class Plan {
@@ -35,7 +40,8 @@ public final class Plan {
     private final Redactor redactor = new Redactor();
     private final List<TablePlan> tables = new ArrayList<>();
     private final List<Problem> problems = new ArrayList<>();
-    private final List<Problem> missing = new ArrayList<>();
+    private final Set<Problem> missing = new LinkedHashSet<>();
+    private @Nullable RateLimit rateLimit;
 
     private Plan(String name) {
         this.name = name;
@@ -82,17 +88,25 @@ public final class Plan {
                     .orElseThrow(() -> settings.mistake(ScriptSettings.TABLES, noTable(table, names))));
         }
         chosen.removeIf(keys.faulty::contains);
-        for (String table : chosen) {
+        Function<String, Table> loader = table -> {
             // Errors go on keys as the user spelled them.
             String spelled = keys.byTable.keySet().stream()
                     .filter(table::equalsIgnoreCase)
                     .findFirst()
                     .orElse(table);
-            Settings.Layer own =
-                    Settings.Layer.of(keys.byTable.getOrDefault(table, Map.of()), ConfigKeys.prefix(spelled));
-            collect(ScriptSettings.LOCATION.key(), "Table " + table + ": ", () -> add(new Table(table, own, context)));
+            return new Table(
+                    table,
+                    Settings.Layer.of(keys.byTable.getOrDefault(table, Map.of()), ConfigKeys.prefix(spelled)),
+                    context);
+        };
+        for (String table : chosen) {
+            collect(
+                    ScriptSettings.LOCATION.key(),
+                    "Table " + table + ": ",
+                    () -> tables.add(planOf(List.of(table), names, loader)));
         }
         checkTopics();
+        rateLimit = settings.find(HttpSettings.RATE_LIMIT).orElse(null);
     }
 
     /** The proper spelling of each table's name, by any spelling. */
@@ -119,7 +133,25 @@ public final class Plan {
                 + " A table needs an RSD or " + ConfigKeys.prefix(table) + "uri";
     }
 
-    private void add(Table table) {
+    /** Plans the last table of a line of children and parents. */
+    private TablePlan planOf(List<String> line, Map<String, String> names, Function<String, Table> loader) {
+        Table table = loader.apply(line.get(line.size() - 1));
+        Settings settings = table.settings();
+        TablePlan parent = settings.find(SliceSettings.PARENT)
+                .map(written -> {
+                    String found = Optional.ofNullable(names.get(written))
+                            .orElseThrow(() -> settings.mistake(SliceSettings.PARENT, noTable(written, names)));
+                    List<String> longer =
+                            Stream.concat(line.stream(), Stream.of(found)).toList();
+                    if (line.contains(found)) {
+                        throw settings.mistake(
+                                SliceSettings.PARENT,
+                                "the parents go round in a circle: " + String.join(", ", longer)
+                                        + ". Set it for the child alone, as table.<name>.parent");
+                    }
+                    return planOf(longer, names, loader);
+                })
+                .orElse(null);
         Secrets.addScripted(redactor, table, SyncSettings.catalog());
         Http offline = new Http(
                 () -> {
@@ -130,13 +162,16 @@ public final class Plan {
                 TokenStore.inMemory(),
                 Clock.systemUTC());
         table.check(new Sources(offline), Session.quiet(table.settings()));
-        TablePlan plan = new TablePlan(name, table, redactor);
+        TablePlan plan = new TablePlan(name, table, parent, redactor);
         TableChecks.check(plan);
-        tables.add(plan);
+        if (parent != null) {
+            SliceChecks.checkParent(plan, parent);
+        }
         plan.needs()
                 .lacking()
                 .forEach(key ->
                         missing.add(new Problem(key, "Table " + table.name() + ": it needs a value for " + key)));
+        return plan;
     }
 
     /** Kafka takes names that differ only in dots and underscores for the same. */
@@ -198,6 +233,22 @@ public final class Plan {
             throw new RowtapException(all);
         }
         return this;
+    }
+
+    /** A refresh token may be good for one use only, and each task needs at least one request of the rate limit. */
+    public int maxTasks() {
+        return tables.stream().anyMatch(TablePlan::usesRefreshToken)
+                ? 1
+                : Math.min(tables.size(), rateLimit == null ? Integer.MAX_VALUE : rateLimit.requests());
+    }
+
+    /** The plan of one of so many tasks, which has its share of the rate limit. */
+    public static Plan ofTask(Map<String, String> config, int tasks) {
+        Map<String, String> own = new HashMap<>(config);
+        own.computeIfPresent(
+                HttpSettings.RATE_LIMIT.key(),
+                (key, limit) -> limit.isBlank() ? limit : RateLimit.parse(limit).dividedBy(tasks));
+        return of(own);
     }
 
     public Redactor redactor() {

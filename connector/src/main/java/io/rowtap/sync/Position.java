@@ -19,7 +19,7 @@ record Position(Settled settled, @Nullable Progress run) {
      *
      * @param tail in token mode, where the next run starts
      * @param validator by which the source can say that nothing has changed
-     * @param finished when the last run ended
+     * @param finished when the last run ended; when it was due, for a table that makes up missed runs
      */
     record Settled(
             @Nullable String mark,
@@ -40,10 +40,32 @@ record Position(Settled settled, @Nullable Progress run) {
      * @param began by the source's clock
      * @param sent the number of rows sent before this page
      */
-    record Progress(Instant began, Bookmark bookmark, Tally tally, long sent) {
+    record Progress(Instant began, Part part, Bookmark bookmark, Tally tally, long sent) {
         Progress at(Bookmark other) {
-            return new Progress(began, other, tally, sent);
+            return new Progress(began, part, other, tally, sent);
         }
+    }
+
+    /**
+     * The slice that a run is on.
+     *
+     * @param due the moment that the run's dates and chunks go by
+     * @param digest a hash of this slice and all before it
+     * @param mark the end of the last finished chunk, if chunks move the mark
+     */
+    record Part(
+            Instant due, long index, long digest, @Nullable String mark) {}
+
+    /** The mark that holds even if the run is given up. */
+    @Nullable
+    String mark() {
+        return run != null && run.part.mark != null ? run.part.mark : settled.mark;
+    }
+
+    /** Where to start the run over from. */
+    Position withoutRun() {
+        return new Position(
+                new Settled(mark(), settled.overlap, settled.tail, settled.validator, settled.finished), null);
     }
 
     /**

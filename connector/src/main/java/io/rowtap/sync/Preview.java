@@ -119,9 +119,10 @@ public final class Preview {
         Redactor redactor = plan.redactor();
         Watcher watcher = new Watcher(table, maxRows, listener, redactor);
         try (Engine engine = new Engine(plan, watcher, tokens)) {
-            TableReader reader = engine.reader(table, watcher);
-            opened.accept(reader.session());
-            reader.work();
+            try (TableReader reader = engine.reader(table, watcher)) {
+                opened.accept(reader.session());
+                reader.work();
+            }
             return watcher.reason;
         } catch (CancellationException enough) {
             return "the first " + maxRows + " rows were enough";

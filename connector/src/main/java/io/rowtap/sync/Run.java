@@ -1,5 +1,7 @@
 package io.rowtap.sync;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.dynatrace.hash4j.hashing.HashStream64;
 import io.rowtap.RowtapException;
 import io.rowtap.rows.Misfit;
@@ -8,24 +10,25 @@ import io.rowtap.rows.Row;
 import io.rowtap.rows.RowSettings;
 import io.rowtap.script.sql.Moment;
 import io.rowtap.script.sql.Select;
+import io.rowtap.source.Call;
 import io.rowtap.source.Ending;
 import io.rowtap.source.PageRef;
 import io.rowtap.source.PageSink;
 import io.rowtap.source.Session;
 import io.rowtap.source.Source;
-import io.rowtap.sync.Position.Bookmark;
-import io.rowtap.sync.Position.Progress;
-import io.rowtap.sync.Position.Settled;
 import io.rowtap.text.Scope;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a table from a position to the end of the run. However it is broken off, {@link #position} is where another can
- * go on; so a retry, a pause and a restart of the task are all the same thing.
+ * Reads a table from a position to the end of the run, slice by slice. However it is broken off, {@link #position} is
+ * where another can go on; so a retry, a pause and a restart of the task are all the same thing.
  *
  * <p>Each record's offset is the state of the run at the start of its page, plus how many rows of that page are done.
  * A run that resumes reads those rows again without sending them, and so regains the rest of its state.
@@ -39,57 +42,120 @@ final class Run implements PageSink {
 
         Projection projection();
 
-        /** Called between pages. It may end this attempt by throwing. */
+        Reporter reporter();
+
+        Tracker tracker(Position from, Supplier<Instant> began);
+
+        /** Called between pages and slices. It may end this attempt by throwing. */
         void pageDone(long rowsSent);
 
-        void badRow();
+        /** The mark has moved, and no row was there to carry it. */
+        void uncarried(Position position);
 
         /** Called before rows are sent, which may have new columns. */
         void rowsComing();
     }
+
+    /**
+     * What a complete run has done.
+     *
+     * @param crossedChunks whether the mark has passed the end of a chunk
+     */
+    record Result(Position.Settled settled, long sent, String reason, boolean crossedChunks) {}
 
     private final TablePlan plan;
     private final Host host;
     private final Outbox outbox;
     private final Position from;
     private final Tracker tracker;
+    private final @Nullable Chunks chunks;
+    private final NamedColumn chunkColumn;
     private final @Nullable Select select;
     private final long limit;
     private final Moment moment;
     private final Instant started;
     private final HashStream64 hash = Row.HASH.hashStream();
+
     private @Nullable Instant began;
     private @Nullable Position pageStart;
+    private Position.Part part;
+    private Slice.@Nullable Chunk chunk;
+    private @Nullable Ending ending;
     private Replay replay;
     private long sent;
     private boolean progressed;
 
-    Run(TablePlan plan, Host host, Position from, Instant started) {
+    /** @param due the moment that dates and chunks go by, unless the run has begun already */
+    Run(TablePlan plan, Host host, Position from, Instant started, Instant due) {
         this.plan = plan;
         this.host = host;
         this.outbox = host.outbox();
         this.from = from;
         this.started = started;
-        Progress run = from.run();
+        Position.Progress run = from.run();
         this.began = run == null ? null : run.began();
         this.pageStart = run == null ? null : from;
+        this.part = run == null ? new Position.Part(due, 0, 0, null) : run.part();
         this.sent = run == null ? 0 : run.sent();
-        this.tracker = plan.tracker(from, host.session().inferred(), this::began);
+        this.tracker = host.tracker(from, this::began);
+        this.chunks = plan.chunks(host.session().inferred()).orElse(null);
+        this.chunkColumn = new NamedColumn(
+                SliceSettings.CHUNK_COLUMN,
+                plan.settings().find(SliceSettings.CHUNK_COLUMN).orElse(null));
+        Mark askedFrom = tracker.askedFrom();
         this.select = plan.table()
                 .queries()
-                .map(queries -> queries.choose(tracker.askedFrom() != null))
+                .map(queries -> queries.choose(askedFrom != null))
                 .orElse(null);
         this.limit = select == null ? Long.MAX_VALUE : select.limit();
-        this.moment = new Moment(tracker.askedFrom(), this::began);
+        this.moment = new Moment(askedFrom == null ? null : askedFrom.plain(), this::began);
         this.replay = new Replay(run == null ? tracker.start() : run.bookmark());
     }
 
-    record Result(Settled settled, long sent, String reason) {}
+    /** @param inner divides each chunk, or the whole run if it has none */
+    Result read(Source source, Slicer inner, Clock clock) {
+        Scope dates = plan.placeholders(part.due(), clock);
+        Slicer slicer = chunks == null
+                ? inner
+                : chunks.from(tracker.askedFrom(), part.due()).then(inner);
+        new SliceQueue(
+                        source,
+                        plan.settings().get(Call.CONCURRENCY),
+                        slice -> tracker.query(dates.with(slice.values()::get)))
+                .read(slicer, from.run() == null ? null : part, next -> readSlice(source, next));
+        boolean crossedChunks = part.mark() != null;
+        finishChunk();
+        Ending last = requireNonNullElse(ending, Ending.of("there was no chunk, parent or loop value to read", 0));
+        Position.Settled settled = tracker.complete(last, replay.bookmark());
+        long total = tracker.close(outbox, sent);
+        return new Result(
+                settled,
+                total,
+                part.index() == 0 ? last.reason() : "all " + (part.index() + 1) + " slices were read",
+                crossedChunks);
+    }
 
-    Result read(Source source, Scope scope) {
-        Ending ending = source.read(tracker.query(scope), replay.bookmark().page(), this);
+    private boolean readSlice(Source source, SliceQueue.Read next) {
+        boolean newChunk = ending != null && !Objects.equals(chunk, next.slice().chunk());
+        String mark = newChunk ? finishChunk() : null;
+        part = new Position.Part(part.due(), next.index(), next.digest(), mark == null ? part.mark() : mark);
+        chunk = next.slice().chunk();
+        if (ending != null) {
+            if (!turnTo(PageRef.FIRST) && mark != null) {
+                host.uncarried(pageStart());
+            }
+            host.pageDone(sent);
+        }
+        ending = source.read(next.query(), replay.bookmark().page(), this);
+        progressed = true;
         replay.endPage();
-        return new Result(tracker.complete(ending, replay.bookmark()), sent, ending.reason());
+        tracker.wantsNextPage();
+        return sent < limit;
+    }
+
+    /** Gives the mark, if the chunk has moved it. */
+    private @Nullable String finishChunk() {
+        return chunks != null && chunk != null && chunks.moveMark() ? tracker.reach(chunk.end()) : null;
     }
 
     Position position() {
@@ -116,7 +182,8 @@ final class Run implements PageSink {
 
     private Position pageStart() {
         if (pageStart == null) {
-            pageStart = new Position(from.settled(), new Progress(began(), tracker.start(), Position.Tally.NOTHING, 0));
+            pageStart = new Position(
+                    from.settled(), new Position.Progress(began(), part, tracker.start(), Position.Tally.NOTHING, 0));
         }
         return pageStart;
     }
@@ -139,6 +206,14 @@ final class Run implements PageSink {
             return;
         }
         Row ready = host.projection().apply(selected);
+        try {
+            if (isOutsideChunk(read, ready)) {
+                replay.isNew(0);
+                return;
+            }
+        } catch (Misfit misfit) {
+            ready = ready.withProblem("its chunk.column cannot be compared with the chunk: " + misfit.getMessage());
+        }
         long fingerprint = ready.fingerprint(hash);
         boolean isNew = replay.isNew(fingerprint);
         try {
@@ -149,9 +224,20 @@ final class Run implements PageSink {
             ready = ready.withProblem(RowtapException.describe(misfit));
         }
         sent += ready.problem() == null ? 1 : 0;
-        if (isNew) {
-            send(ready, plan.offsets().lazily(page, replay.rows(), replay.digest()));
+        Optional<Stamp> own = tracker.ownStamp();
+        if (own.isPresent()) {
+            send(ready, own.get());
+        } else if (isNew) {
+            send(ready, new Stamp(plan.partition(), plan.offsets().lazily(page, replay.rows(), replay.digest())));
         }
+    }
+
+    private boolean isOutsideChunk(Row read, Row ready) throws Misfit {
+        if (chunks == null || chunk == null) {
+            return false;
+        }
+        Object value = chunkColumn.valueOf(read, ready);
+        return value != null && !chunk.holds(chunks.markOf(value));
     }
 
     private void leaveOut(Row read) {
@@ -163,22 +249,23 @@ final class Run implements PageSink {
         }
     }
 
-    private void send(Row row, Map<String, Object> offset) {
+    private void send(Row row, Stamp stamp) {
         if (row.problem() == null) {
-            outbox.add(new Message(plan.topics().of(row.layout().table()), row, plan.partition(), offset));
+            outbox.addRow(stamp.on(plan.topics().of(row.layout().table()), row));
             return;
         }
-        host.badRow();
+        host.reporter().badRow();
         String topic = plan.topics()
                 .deadLetters()
                 .orElseThrow(() -> new RowtapException(row.place() + " is bad: " + row.problem()
                         + ". To set bad rows aside and go on, set dead.letter.topic"));
-        Row letter = Notices.deadLetter(
-                plan.name(),
-                row,
-                plan.settings().get(RowSettings.MAX_ROW_BYTES),
-                plan.offsets().redactor());
-        outbox.add(new Message(topic, letter, plan.partition(), offset));
+        outbox.add(stamp.on(
+                topic,
+                Notices.deadLetter(
+                        plan.name(),
+                        row,
+                        plan.settings().get(RowSettings.MAX_ROW_BYTES),
+                        plan.offsets().redactor())));
     }
 
     @Override
@@ -188,10 +275,16 @@ final class Run implements PageSink {
         if (!tracker.wantsNextPage() || sent >= limit) {
             return false;
         }
-        pageStart = new Position(from.settled(), new Progress(began(), Bookmark.of(next), tracker.tally(), sent));
-        replay = new Replay(Bookmark.of(next));
-        outbox.advance(plan.partition(), plan.offsets().lazily(pageStart, 0, 0));
+        turnTo(next);
         host.pageDone(sent);
         return true;
+    }
+
+    /** Whether a row was there to carry the new position. */
+    private boolean turnTo(PageRef page) {
+        Position.Bookmark start = Position.Bookmark.of(page);
+        pageStart = new Position(from.settled(), new Position.Progress(began(), part, start, tracker.tally(), sent));
+        replay = new Replay(start);
+        return outbox.advance(plan.partition(), plan.offsets().lazily(pageStart, 0, 0));
     }
 }

@@ -2,6 +2,7 @@ package io.rowtap.sync;
 
 import static java.util.stream.Collectors.joining;
 
+import io.rowtap.RowtapException;
 import io.rowtap.rows.Row;
 import io.rowtap.script.Table;
 import io.rowtap.settings.Settings;
@@ -24,6 +25,10 @@ final class Signatures {
         return "mode " + mode
                 + settings.find(SyncSettings.COLUMN)
                         .map(column -> ", column " + Spelling.loose(column))
+                        .orElse("")
+                + SliceSettings.loop(settings)
+                        .map(loop -> ", loop values " + RowtapException.excerpt(loop.written()) + " #"
+                                + Integer.toHexString(loop.written().hashCode()))
                         .orElse("");
     }
 

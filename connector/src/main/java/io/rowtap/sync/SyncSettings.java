@@ -53,6 +53,18 @@ public final class SyncSettings {
             Type.MILLIS,
             null,
             "The wait between runs. By default a minute, or an hour in `full` mode.");
+    static final Setting<Schedule> SCHEDULE = RUNS.define(
+            "schedule",
+            Type.of("cron", Schedule::parse),
+            null,
+            "`once`, or a cron line in `time.zone`, with five fields or with seconds first. It takes the place of `poll.interval.ms`.");
+    static final Setting<Boolean> DELETES = RUNS.define(
+            "deletes",
+            Type.BOOLEAN,
+            "false",
+            "In `changes` mode, sends a tombstone for a key that two complete runs in a row have lacked.");
+    static final Setting<String> CALLBACK_URL = RUNS.define(
+            "callback.url", Type.SECRET, null, "Gets a JSON POST with `table` and `rows` once Kafka has a run's rows.");
     static final Setting<Integer> FETCH_SIZE =
             RUNS.define("fetch.size", Type.count(1, 1_000_000), "5000", "The most rows in a batch.");
 
@@ -91,6 +103,7 @@ public final class SyncSettings {
                 RowSettings.GROUP,
                 SqlSettings.GROUP,
                 PagingSettings.GROUP,
-                RUNS));
+                RUNS,
+                SliceSettings.GROUP));
     }
 }

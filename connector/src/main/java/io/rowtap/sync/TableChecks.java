@@ -1,5 +1,6 @@
 package io.rowtap.sync;
 
+import io.rowtap.rows.Column;
 import io.rowtap.rows.Inferred;
 import io.rowtap.rows.Layout;
 import io.rowtap.rows.RowSettings;
@@ -11,14 +12,21 @@ import io.rowtap.source.http.auth.AuthSettings;
 import io.rowtap.text.Scope;
 import io.rowtap.text.Spelling;
 import io.rowtap.text.Text;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The rules that hold between a table's settings, and advice where a table is allowed but could be better. */
 final class TableChecks {
-    private static final Set<String> PLACEHOLDERS = Set.of("cursor", "page.token", "login.token");
+    private static final Set<String> PLACEHOLDERS = Stream.of(
+                    Set.of("cursor", "page.token", "login.token", Loop.PLACEHOLDER),
+                    Chunks.PLACEHOLDERS,
+                    DatePlaceholders.NAMES)
+            .flatMap(Set::stream)
+            .collect(Collectors.toUnmodifiableSet());
 
     private TableChecks() {}
 
@@ -64,7 +72,7 @@ final class TableChecks {
         checkMode(plan.mode(), settings, placeholders.contains("cursor"));
         plan.tracker(Position.START, new Inferred(), Instant::now).query(Scope.EMPTY);
         for (String name : placeholders) {
-            if (!PLACEHOLDERS.contains(name) && !name.matches("(input|connection)\\..+")) {
+            if (!PLACEHOLDERS.contains(name) && !name.matches("(input|connection|parent)\\..+")) {
                 String key = settings.keys()
                         .filter(any -> settings.text(any)
                                 .orElse(Text.EMPTY)
@@ -81,15 +89,37 @@ final class TableChecks {
                                                 + "}}, or {{connection." + name + "}} for a secret"));
             }
         }
+        SliceChecks.check(plan);
+        checkChanges(plan);
+        Callback.urlOf(settings);
+        plan.table().responseStore(Clock.systemUTC());
+    }
+
+    private static void checkChanges(TablePlan plan) {
+        Settings settings = plan.settings();
+        boolean keyed = plan.isInferred()
+                ? settings.has(RowSettings.KEY_COLUMNS)
+                : plan.columns().stream().anyMatch(Column::key);
+        if (plan.mode() != Mode.CHANGES && settings.get(SyncSettings.DELETES)) {
+            throw settings.mistake(
+                    SyncSettings.DELETES,
+                    "only changes mode can tell that a key has gone. Set mode to changes, or use delete.path");
+        } else if (plan.mode() == Mode.CHANGES && plan.isRelational()) {
+            throw settings.mistake(
+                    SyncSettings.MODE,
+                    "changes follows one table, and Relational gives several. Choose another data.model");
+        } else if (plan.mode() == Mode.CHANGES && !keyed) {
+            throw settings.mistake(RowSettings.KEY_COLUMNS, "changes mode tells rows apart by their key. Set it");
+        }
     }
 
     private static void checkMode(Mode mode, Settings settings, boolean usesCursor) {
         if (mode == Mode.MAX_VALUE && !settings.has(SyncSettings.COLUMN)) {
             throw settings.mistake(SyncSettings.MODE, "max_value needs incremental.column");
         }
-        if (mode == Mode.FULL && usesCursor) {
+        if ((mode == Mode.FULL || mode == Mode.CHANGES) && usesCursor) {
             throw settings.mistake(
-                    SyncSettings.MODE, "{{cursor}} has no value in full mode. Set incremental.column or mode");
+                    SyncSettings.MODE, "{{cursor}} has no value in " + mode + " mode. Set incremental.column or mode");
         }
         if (mode == Mode.FULL && !settings.has(SyncSettings.MODE) && settings.has(PagingSettings.MARK_PARAM)) {
             throw settings.mistake(

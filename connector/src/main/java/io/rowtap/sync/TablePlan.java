@@ -16,10 +16,11 @@ import io.rowtap.source.http.PagingSettings;
 import io.rowtap.source.http.auth.AuthSettings;
 import io.rowtap.text.Redactor;
 import io.rowtap.text.Scope;
-import io.rowtap.text.Text;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,17 +36,71 @@ public final class TablePlan {
     private final Topics topics;
     private final Offsets offsets;
     private final Map<String, String> partition;
-    private final Duration interval;
+    private final Schedule schedule;
+    private final Needs needs;
+    private final @Nullable TablePlan parent;
+    private final Purpose purpose;
 
-    TablePlan(String connector, Table table, Redactor redactor) {
+    /** Why a table is read. Only its own topic's sake calls back, stores responses and follows the mode in full. */
+    enum Purpose {
+        TOPIC,
+        PREVIEW,
+        PARENT
+    }
+
+    TablePlan(String connector, Table table, @Nullable TablePlan parent, Redactor redactor) {
         this.table = table;
         this.settings = table.settings();
         this.mode = Mode.of(settings);
         this.topics = new Topics(connector, table.name(), settings);
         this.partition = Offsets.partition(table.name());
-        this.interval = settings.find(SyncSettings.POLL_INTERVAL)
-                .orElse(mode == Mode.FULL ? Duration.ofHours(1) : Duration.ofMinutes(1));
+        this.schedule = settings.find(SyncSettings.SCHEDULE)
+                .orElseGet(() -> Schedule.every(settings.find(SyncSettings.POLL_INTERVAL)
+                        .orElse(mode == Mode.FULL ? Duration.ofHours(1) : Duration.ofMinutes(1))));
         this.offsets = new Offsets(Signatures.markScope(table, mode), Signatures.request(table, mode), redactor);
+        this.needs = table.needs();
+        this.parent = parent;
+        this.purpose = Purpose.TOPIC;
+    }
+
+    private TablePlan(TablePlan like, Purpose purpose, Mode mode) {
+        this.table = like.table;
+        this.settings = like.settings;
+        this.mode = mode;
+        this.topics = like.topics;
+        this.partition = like.partition;
+        this.schedule = like.schedule;
+        this.offsets = like.offsets;
+        this.needs = like.needs;
+        this.parent = like.parent;
+        this.purpose = purpose;
+    }
+
+    TablePlan forPreview() {
+        return new TablePlan(this, Purpose.PREVIEW, mode);
+    }
+
+    /** An old parent can have new children, so its first mark is used only where its requests cannot do without. */
+    TablePlan asParent() {
+        boolean needsMark = mode == Mode.TOKEN
+                || (mode.hasMark()
+                        && (needs.placeholders().contains("cursor")
+                                || chunks(new Inferred()).isPresent()));
+        return new TablePlan(this, Purpose.PARENT, needsMark ? mode : Mode.FULL);
+    }
+
+    boolean feedsTopic() {
+        return purpose == Purpose.TOPIC;
+    }
+
+    Optional<TablePlan> parent() {
+        return Optional.ofNullable(parent);
+    }
+
+    List<String> parentPlaceholders() {
+        return needs.placeholders().stream()
+                .filter(name -> name.startsWith(Parents.PREFIX))
+                .toList();
     }
 
     public String name() {
@@ -70,22 +125,30 @@ public final class TablePlan {
 
     /** Whether it has a token that may be good for one use only, and so cannot be shared among tasks. */
     public boolean usesRefreshToken() {
-        return AuthSettings.usesRefreshToken(settings);
+        return AuthSettings.usesRefreshToken(settings) || (parent != null && parent.usesRefreshToken());
     }
 
     public Needs needs() {
-        return table.needs();
+        return needs;
     }
 
     /** The partitions under which this table stores offsets. */
     public List<Map<String, String>> partitions() {
-        return isInferred() ? List.of(partition, InferredColumns.partition(name())) : List.of(partition);
+        List<Map<String, String>> all = new ArrayList<>(List.of(partition));
+        if (isInferred()) {
+            all.add(InferredColumns.partition(name()));
+        }
+        if (mode == Mode.CHANGES) {
+            ChangesTracker.partitions(name()).forEach(all::add);
+        }
+        return all;
     }
 
     /** Empty if an unchanged source arrives exactly once through any crash, given Connect's support. */
     public Optional<String> whyNotExactlyOnce() {
         boolean asksForNewRows = settings.has(PagingSettings.MARK_PARAM)
                 || needs().placeholders().contains("cursor")
+                || settings.has(SliceSettings.CHUNK_PERIOD)
                 || settings.has(SqlSettings.UPDATE_QUERY);
         if (table.hasUnstableRows()) {
             return Optional.of(
@@ -104,7 +167,7 @@ public final class TablePlan {
             throw new RowtapException("an offset is {\"mark\": \"<value>\"}, or null to reset it");
         }
         Position position = offsets.read(offset);
-        if (position.settled().mark() != null && mode == Mode.FULL) {
+        if (position.settled().mark() != null && !mode.hasMark() && mode != Mode.TOKEN) {
             throw new RowtapException("its mode is " + mode + ", which has no mark");
         }
         tracker(position, new Inferred(), Instant::now);
@@ -154,34 +217,45 @@ public final class TablePlan {
         return partition;
     }
 
+    /** A tracker that knows only the position. That of {@code changes} mode knows more, and is kept by the table's reader. */
     Tracker tracker(Position from, Inferred inferred, Supplier<Instant> began) {
-        Layout known =
-                isInferred() ? Shaping.of(settings).apply(new Layout(name(), inferred.columns())) : table.layout();
         return switch (mode) {
-            case FULL -> new FullTracker(from);
-            case MAX_VALUE, LAST_RUN -> new MarkTracker(Marks.of(settings, known), mode, from, began);
+            case FULL, CHANGES ->
+                new FullTracker(
+                        from, !usesDates() && SliceSettings.anyOf(settings).isEmpty());
+            case MAX_VALUE, LAST_RUN -> new MarkTracker(Marks.of(settings, known(inferred)), mode, from, began);
             case TOKEN -> new TokenTracker(settings, from.settled());
         };
     }
 
-    Scope placeholders(Clock clock) {
-        Clock zoned = clock.withZone(settings.get(RowSettings.TIME_ZONE));
-        return new Scope() {
-            @Override
-            public @Nullable Text find(String name) {
-                return null;
-            }
+    Optional<Chunks> chunks(Inferred inferred) {
+        return Chunks.of(settings, mode, known(inferred));
+    }
 
-            @Override
-            public Clock clock() {
-                return zoned;
-            }
-        };
+    private Layout known(Inferred inferred) {
+        return isInferred() ? Shaping.of(settings).apply(new Layout(name(), inferred.columns())) : table.layout();
+    }
+
+    Scope placeholders(Instant due, Clock clock) {
+        return DatePlaceholders.of(needs.placeholders(), due, clock.withZone(settings.get(RowSettings.TIME_ZONE)));
+    }
+
+    private boolean usesDates() {
+        return !Collections.disjoint(needs.placeholders(), DatePlaceholders.NAMES);
+    }
+
+    boolean isScheduled() {
+        return settings.has(SyncSettings.SCHEDULE);
+    }
+
+    /** Whether each time of its schedule asks for other rows, so that none may be left out. */
+    boolean makesUpMissedRuns() {
+        return isScheduled() && (usesDates() || (parent != null && parent.usesDates()));
     }
 
     /** A last run that seems to lie in the future, after a clock was set back, counts as just now. */
     Optional<Instant> nextRun(Instant finished, Instant now) {
-        return Optional.of((finished.isAfter(now) ? now : finished).plus(interval));
+        return schedule.after(finished.isAfter(now) ? now : finished, settings.get(RowSettings.TIME_ZONE));
     }
 
     /** A failure as the user sees it. Its causes stay behind, as their messages are not redacted. */

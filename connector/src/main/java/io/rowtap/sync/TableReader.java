@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowtap.RowtapException;
 import io.rowtap.rows.Projection;
+import io.rowtap.rows.Row;
 import io.rowtap.source.Refusal;
 import io.rowtap.source.Session;
 import io.rowtap.source.Setback;
@@ -16,10 +17,11 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one table, run after run, and keeps its position between them. */
-final class TableReader implements Run.Host {
+final class TableReader implements Run.Host, AutoCloseable {
     /** How long a row may be held back, and how often the progress of a long run is logged. */
     private static final Duration HOLD = Duration.ofSeconds(5);
 
@@ -36,7 +38,18 @@ final class TableReader implements Run.Host {
     private final Projection projection;
     private final InferredColumns columns;
     private final Source source;
+    private final Sources sources;
+    private final @Nullable ChangesTracker changes;
+    private final @Nullable Callback callback;
+
     private Position position;
+    private @Nullable Parents parents;
+
+    /** A run that has been read, and whose callback is still to be made. */
+    private Run.@Nullable Result unannounced;
+
+    /** The moment that the current run's dates go by. */
+    private @Nullable Instant runDue;
     /** Whether the position's page comes from storage, where it may have expired. */
     private boolean pageIsStored;
 
@@ -81,8 +94,16 @@ final class TableReader implements Run.Host {
         this.scheduler = scheduler;
         this.reporter = reporter;
         this.clock = clock;
-        this.outbox = new Outbox(output, plan.settings().get(SyncSettings.FETCH_SIZE));
+        this.sources = sources;
         this.session = new Session(plan.settings(), reporter, this::await, clock);
+        this.changes = plan.mode() == Mode.CHANGES ? new ChangesTracker(plan, offsets) : null;
+        this.callback = Callback.urlOf(plan.settings())
+                .filter(unused -> plan.feedsTopic())
+                .map(url -> new Callback(url, sources.poster(plan.table().call(session)), session))
+                .orElse(null);
+        this.outbox = new Outbox(output, plan.settings().get(SyncSettings.FETCH_SIZE), reporter, awaitsDelivery());
+        plan.table().responseStore(clock).filter(unused -> plan.feedsTopic()).ifPresent(session::storeResponsesIn);
+        Optional.ofNullable(position.settled().finished()).ifPresent(reporter::ranBefore);
         this.projection = plan.projection();
         this.columns = new InferredColumns(plan, session, offsets.get(InferredColumns.partition(plan.name())));
         this.source = plan.table().open(sources, session);
@@ -90,6 +111,11 @@ final class TableReader implements Run.Host {
         this.lastStored = clock.instant();
         this.lastNews = lastStored;
         this.lastProgress = lastStored;
+    }
+
+    /** Connect keeps no order between partitions, so the end of a scheduled run of changes could be stored before its rows. */
+    private boolean awaitsDelivery() {
+        return callback != null || (changes != null && plan.isScheduled());
     }
 
     /** When there is next something to do; empty if never. */
@@ -102,12 +128,21 @@ final class TableReader implements Run.Host {
 
     /** Runs until the run is complete or postponed, and says when to be called again. */
     Optional<Instant> work() {
-        runStarted = runStarted == null ? clock.instant() : runStarted;
         try {
-            finish(readToEnd(runStarted), runStarted);
+            run();
             return due();
         } catch (Postponed postponed) {
             return Optional.of(clock.instant().plus(postponed.wait));
+        }
+    }
+
+    /** Completes a run, or throws {@link Postponed} and goes on at the next call. */
+    void run() {
+        runStarted = runStarted == null ? clock.instant() : runStarted;
+        runDue = runDue == null ? dueTime(runStarted) : runDue;
+        try {
+            unannounced = unannounced == null ? readToEnd(runStarted, runDue) : unannounced;
+            finish(unannounced, runStarted, runDue);
         } finally {
             session.rest();
             // Rows that were read leave even if the table then fails.
@@ -115,11 +150,45 @@ final class TableReader implements Run.Host {
         }
     }
 
-    private Run.Result readToEnd(Instant started) {
+    private Instant dueTime(Instant now) {
+        Instant finished = position.settled().finished();
+        if (position.run() != null) {
+            return position.run().part().due();
+        }
+        return finished != null && plan.makesUpMissedRuns()
+                ? plan.nextRun(finished, now).filter(now::isAfter).orElse(now)
+                : now;
+    }
+
+    private Slicer slicer(Instant due) {
+        Slicer loop =
+                SliceSettings.loop(plan.settings()).map(Slicer.class::cast).orElse(Slicer.NONE);
+        TablePlan parent = plan.parent().orElse(null);
+        if (parent == null) {
+            return loop;
+        }
+        if (parents == null) {
+            parents = new Parents(parent.asParent(), plan.parentPlaceholders(), (table, output) -> {
+                TableReader reader = new TableReader(
+                        table, StoredOffsets.NONE, sources, output, scheduler, reporter.ofRequests(), clock);
+                reader.runDue = due;
+                return reader;
+            });
+        }
+        parents.read();
+        return parents.then(loop);
+    }
+
+    private Run.Result readToEnd(Instant started, Instant due) {
+        Slicer slicer = slicer(due);
         while (true) {
-            Run run = new Run(plan, this, position, started);
+            Run run = new Run(plan, this, position, started, due);
             try {
-                return run.read(source, plan.placeholders(clock));
+                return run.read(source, slicer, clock);
+            } catch (SliceQueue.Changed changed) {
+                reporter.note(
+                        "its slices are not those of the run that it resumes, so it starts that run over and rows may repeat");
+                position = position.withoutRun();
             } catch (Replay.Changed changed) {
                 position = run.positionAtPageStart();
             } catch (Setback setback) {
@@ -132,6 +201,7 @@ final class TableReader implements Run.Host {
                 position = startOver(refusal, run);
             } finally {
                 pageIsStored &= !run.progressed();
+                session.rest();
             }
         }
     }
@@ -155,13 +225,25 @@ final class TableReader implements Run.Host {
         }
         startedOver = true;
         reporter.note("starting over, so rows may repeat, as " + refusal.getMessage());
-        return tokenGone ? Position.START : new Position(settled, null);
+        return tokenGone ? Position.START : run.position().withoutRun();
     }
 
-    private void finish(Run.Result result, Instant started) {
+    /** The closing position is stored only after the callback, so that a crash repeats that and never skips it. */
+    private void finish(Run.Result result, Instant started, Instant due) {
+        if (awaitsDelivery()) {
+            outbox.awaitDelivery();
+        }
         Instant now = clock.instant();
+        Duration duration = Duration.between(started, now);
+        Row status = Notices.status(plan.name(), result.sent(), duration, Notices.COMPLETE);
+        if (callback != null) {
+            callback.post(status);
+        }
+        close();
         Settled before = position.settled();
-        position = new Position(result.settled().finishedAt(now), null);
+        position = new Position(result.settled().finishedAt(plan.makesUpMissedRuns() ? due : now), null);
+        unannounced = null;
+        runDue = null;
         runStarted = null;
         startedOver = false;
         waitedOnThisPage = false;
@@ -171,19 +253,19 @@ final class TableReader implements Run.Host {
         boolean tokenMoved = !Objects.equals(before.tail(), result.settled().tail())
                 || !Objects.equals(before.mark(), result.settled().mark());
         boolean mustStore = result.sent() > 0
+                || result.crossedChunks()
+                || plan.makesUpMissedRuns()
+                || (plan.isScheduled() && before.finished() == null)
                 || (plan.mode() == Mode.TOKEN
                         && tokenMoved
                         && (before.finished() == null || now.isAfter(lastStored.plus(TOKEN_AGE))));
-        Duration duration = Duration.between(started, now);
         if (plan.topics().statusOfEveryRun() || (mustStore && !carried)) {
-            outbox.add(new Message(
-                    plan.topics().status(),
-                    Notices.status(plan.name(), result.sent(), duration, Notices.COMPLETE),
-                    plan.partition(),
-                    offset));
+            outbox.add(new Message(plan.topics().status(), status, plan.partition(), offset));
         }
         lastStored = carried || mustStore ? now : lastStored;
-        columns.runComplete();
+        if (plan.feedsTopic()) {
+            columns.runComplete();
+        }
         reporter.completed(result.sent(), duration, result.reason());
     }
 
@@ -203,6 +285,8 @@ final class TableReader implements Run.Host {
         if (rowsSent > sentAtLastNews) {
             sentAtLastNews = rowsSent;
             lastNews = now;
+        } else if (now.isAfter(lastNews.plus(HOLD))) {
+            outbox.release();
         }
         if (now.isAfter(lastProgress.plus(PROGRESS))
                 && now.isAfter(requireNonNull(runStarted).plus(PROGRESS))) {
@@ -218,8 +302,32 @@ final class TableReader implements Run.Host {
     }
 
     @Override
-    public void badRow() {
-        reporter.badRow();
+    public Reporter reporter() {
+        return reporter;
+    }
+
+    @Override
+    public Tracker tracker(Position from, Supplier<Instant> began) {
+        return changes != null ? changes : plan.tracker(from, session.inferred(), began);
+    }
+
+    /** A long stretch of empty chunks is stored now and then, so that a restart does not read it again. */
+    @Override
+    public void uncarried(Position reached) {
+        if (clock.instant().isAfter(lastStored.plus(HOLD))) {
+            lastStored = clock.instant();
+            outbox.add(plan.carrier(plan.partition(), plan.offsets().write(reached)));
+            outbox.release();
+        }
+    }
+
+    /** Gives up the file of a run's parents. */
+    @Override
+    public void close() {
+        if (parents != null) {
+            parents.close();
+            parents = null;
+        }
     }
 
     @Override

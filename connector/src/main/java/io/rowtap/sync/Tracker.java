@@ -10,6 +10,7 @@ import io.rowtap.sync.Position.Settled;
 import io.rowtap.sync.Position.Tally;
 import io.rowtap.text.Scope;
 import io.rowtap.text.Text;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A mode's part in one run: what it asks for, which rows it sends, and what it leaves for the next. */
@@ -34,8 +35,23 @@ interface Tracker {
     /** Is told of a row that a SQL statement left out. */
     default void pass(Row read) throws Misfit {}
 
-    /** The value of {@code ?} in a SQL statement. */
-    default @Nullable Object askedFrom() {
+    /** What the row that was just admitted stores, if not the run's position. Such a row is sent even on a page that is read again. */
+    default Optional<Stamp> ownStamp() {
+        return Optional.empty();
+    }
+
+    /** Is told that all before a value has been read, and gives the mark that follows from that. */
+    default @Nullable String reach(Mark end) {
+        return null;
+    }
+
+    /** Sends what only a complete run can know, and gives the number of the run's rows. */
+    default long close(Outbox outbox, long counted) {
+        return counted;
+    }
+
+    /** Where chunks start, and the value of {@code ?} in a SQL statement. */
+    default @Nullable Mark askedFrom() {
         return null;
     }
 

@@ -15,7 +15,9 @@ public final class Numbers {
         POINT,
         COMMA,
         /** Probably a comma, but nothing in the file rules out a point. */
-        UNSURE
+        UNSURE,
+        /** Nothing favours one, so {@code 1,250} is no number. */
+        EITHER
     }
 
     private static final int MAX_LENGTH = 1000;
@@ -82,7 +84,10 @@ public final class Numbers {
         boolean point = WITH_POINT.matcher(digits).matches();
         // Where decimals follow a point, 1,5 is more likely a list than a number.
         boolean comma = decimals != Decimals.POINT && WITH_COMMA.matcher(digits).matches();
-        if ((!point && !comma) || (point && comma && decimals == Decimals.UNSURE && digits.contains("."))) {
+        boolean doubtful = decimals == Decimals.EITHER
+                ? digits.matches(".*[.,].*")
+                : decimals == Decimals.UNSURE && digits.contains(".");
+        if ((!point && !comma) || (point && comma && doubtful)) {
             return null;
         }
         String bare = comma ? digits.replaceAll("[^\\d,]", "").replace(',', '.') : digits.replaceAll("[^\\d.]", "");

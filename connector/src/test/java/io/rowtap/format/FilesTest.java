@@ -200,4 +200,46 @@ class FilesTest {
             }
         }
     }
+
+    @Test
+    void noLineIsTakenForATitleOnAGuess() throws IOException {
+        assertThat(csv("Region,Sales\nNorth,n/a\n\nSouth,pending\nEast,5\n").run())
+                .hasSize(3);
+        assertThat(csv("Name\nSmith, John\nDoe, Jane\n").failure()).contains("header.line to 2");
+        assertThat(csv("Sales,Q1\nregion,sales\nN,5\n", "header.line=2").run())
+                .containsExactly("{'region':'N','sales':5}");
+    }
+
+    @Test
+    void aCommaThatMayBeDecimalStaysText() throws IOException {
+        assertThat(csv("id\tkg\n1\t1,250\n2\t2,500\n").run()).contains("{'id':1,'kg':'1,250'}");
+    }
+
+    @Test
+    void aRecordIsNotMistakenForItsOwnList() throws IOException {
+        assertThat(file("t.jsonl", "{\"id\":1,\"tags\":[{\"t\":2}]}".getBytes(UTF_8), "")
+                        .ids())
+                .containsExactly(1L);
+        assertThat(file("t.json", "{\"active\":[{\"id\":1}],\"archived\":[{\"id\":2}]}".getBytes(UTF_8), "")
+                        .failure())
+                .contains("/active or /archived", "repeat.element");
+    }
+
+    @Test
+    void aZipKeepsDataFilesWhoseNamesResembleItsPaperwork() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+            for (String name : List.of("LICENSE", "licenses.csv", "notices_2024.csv")) {
+                zip.putNextEntry(new ZipEntry(name));
+                zip.write("id,n\n1,2\n".getBytes(UTF_8));
+            }
+        }
+        assertThat(file("t.zip", bytes.toByteArray(), "").run()).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "\n\n", "id,name\n"})
+    void aFileWithoutRowsGivesNone(String text) throws IOException {
+        assertThat(csv(text).run()).isEmpty();
+    }
 }

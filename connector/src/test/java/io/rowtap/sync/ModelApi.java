@@ -93,7 +93,7 @@ final class ModelApi implements Interceptor {
         time = time.minusSeconds(time.getEpochSecond() % 10);
         Version old = rows.get((long) random.nextInt(2 * rows.size() + 1));
         if (old == null) {
-            put(rows.size() + 1, 0, time);
+            put(rows.isEmpty() ? 1 : rows.lastKey() + 1, 0, time);
         } else {
             put(old.id, old.edits + 1, time.isAfter(old.updated) ? time : old.updated);
         }

@@ -120,6 +120,7 @@ class ResumeTest {
                 4L,
                 "run.digest",
                 "a9c0335cf595845"));
+        offset.put("run.due", "2024-01-01T00:00:00Z");
         assertThat(rig.editOffset(offset).ids()).isEqualTo(range(15, 30));
         assertThat(rig.editOffset(Map.of("version", 2L)).failure()).contains("newer Rowtap");
     }

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -129,7 +130,9 @@ public final class Rig {
 
     private Map<Map<String, String>, Map<String, Object>> stored(Collection<Map<String, String>> partitions) {
         Map<Map<String, String>, Map<String, Object>> found = new HashMap<>();
-        partitions.forEach(partition -> found.put(partition, stored(partition)));
+        sent.forEach(message -> found.put(message.partition(), message.offset()));
+        found.keySet().retainAll(Set.copyOf(partitions));
+        found.replaceAll((partition, offset) -> new HashMap<>(offset));
         return found;
     }
 

@@ -3,6 +3,7 @@ package io.rowtap.sync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtap.RowtapException;
+import io.rowtap.rows.Row;
 import io.rowtap.sync.ModelApi.Version;
 import java.time.Duration;
 import java.time.Instant;
@@ -49,6 +50,15 @@ class SimulationTest {
                         "incremental.param=since",
                         "incremental.lookback.ms=" + ModelApi.LOOKBACK.toMillis());
             }
+            int slicing = random.nextInt(4);
+            if (slicing == 1) {
+                rig.set("request.param.part={{loop}}", "loop=0,1,2", "concurrency=3");
+            } else if (slicing == 2) {
+                rig.set("request.param.part={{chunk.start}}", "chunk.size=1", "chunk.lower=0", "chunk.upper=2");
+            }
+            if (mode.equals("changes")) {
+                rig.set("deletes=true");
+            }
             rig.client = rig.client.newBuilder().addInterceptor(api).build();
             rig.fetchers = Runnable::run;
             rig.postpones = () -> random.nextInt(5) == 0;
@@ -86,6 +96,7 @@ class SimulationTest {
 
         List<Version> sent() {
             return rig.topic("c.t").stream()
+                    .filter(row -> !row.deleted())
                     .map(row -> new Version((Long) row.get(0), (Long) row.get(1), (Instant) row.get(2)))
                     .toList();
         }
@@ -106,6 +117,30 @@ class SimulationTest {
             Map<Long, Version> latest = new TreeMap<>();
             sent().forEach(row -> latest.put(row.id(), row));
             assertThat(latest).isEqualTo(api.rows);
+        }
+
+        /** Rows come and go between runs, and the topic, once compacted, must be the source. */
+        void checkChangesMirrorTheSource() {
+            for (int runs = 0; runs < 6; runs++) {
+                run(true);
+                api.change();
+                api.rows.keySet().removeIf(id -> id < api.rows.lastKey() && random.nextInt(8) == 0);
+                if (random.nextBoolean()) {
+                    restart(true);
+                }
+            }
+            run(true);
+            run(true);
+            Map<Long, Version> compacted = new TreeMap<>();
+            for (Row row : rig.topic("c.t")) {
+                Long id = (Long) row.get(0);
+                Version version = row.deleted() ? null : new Version(id, (Long) row.get(1), (Instant) row.get(2));
+                assertThat(compacted.get(id))
+                        .as("a record that changes nothing")
+                        .isNotEqualTo(version);
+                compacted.compute(id, (key, old) -> version);
+            }
+            assertThat(compacted).isEqualTo(api.rows);
         }
 
         void checkEachRowArrivesOnce() {
@@ -132,7 +167,20 @@ class SimulationTest {
 
     @Test
     void theLatestVersionOfEveryRowArrives() {
-        assertThat(failures(SEEDS, World::checkLatestVersionsArrive, "full", "max_value", "max_value", "last_run"))
+        assertThat(failures(
+                        SEEDS,
+                        World::checkLatestVersionsArrive,
+                        "full",
+                        "changes",
+                        "max_value",
+                        "max_value",
+                        "last_run"))
+                .isEmpty();
+    }
+
+    @Test
+    void changesMirrorTheSource() {
+        assertThat(failures(SEEDS, World::checkChangesMirrorTheSource, "changes"))
                 .isEmpty();
     }
 

@@ -26,13 +26,15 @@ final class Exchange implements Prefetcher.Attempt<Reply> {
 
     private final Http http;
     private final Clients clients;
+    private final Gate gate;
     private final Draft first;
     private final Credentials credentials;
     private final Origins origins;
     private volatile okhttp3.@Nullable Call current;
     private volatile boolean aborted;
 
-    Exchange(Http http, Clients clients, Draft first, Credentials credentials, Origins origins) {
+    Exchange(Http http, Clients clients, Gate gate, Draft first, Credentials credentials, Origins origins) {
+        this.gate = gate;
         this.http = http;
         this.clients = clients;
         this.first = first;
@@ -70,6 +72,10 @@ final class Exchange implements Prefetcher.Attempt<Reply> {
     }
 
     private Response send(Draft draft) throws IOException {
+        return gate.pass(() -> sendNow(draft));
+    }
+
+    private Response sendNow(Draft draft) throws IOException {
         boolean trusted = origins.trusts(draft.url());
         okhttp3.Call call = clients.get(trusted).newCall(trusted ? credentials.sign(draft.request()) : draft.request());
         current = call;

@@ -25,6 +25,7 @@ public final class Http implements AutoCloseable {
     private final Authenticators authenticators;
     private final Set<Exchange> open = ConcurrentHashMap.newKeySet();
     private final Map<Object, Clients> clients = new ConcurrentHashMap<>();
+    private final Map<RateLimit, Limiter> limiters = new ConcurrentHashMap<>();
     private @Nullable OkHttpClient shared;
     private volatile boolean closed;
 
@@ -47,11 +48,28 @@ public final class Http implements AutoCloseable {
 
     /** Sends single requests, which are their own authority on where they may go, with a call's TLS and proxy. */
     public Poster poster(Call call) {
+        return poster(call, gate(call));
+    }
+
+    public Poster unlimitedPoster(Call call) {
+        return poster(call, Gate.OPEN);
+    }
+
+    Gate gate(Call call) {
+        return call.settings()
+                .find(HttpSettings.RATE_LIMIT)
+                .map(limit -> Gate.of(
+                        limiters.computeIfAbsent(limit, Limiter::new),
+                        call.session().monitor()))
+                .orElse(Gate.OPEN);
+    }
+
+    private Poster poster(Call call, Gate gate) {
         Clients own = clients(call);
         return request -> {
             Origins origins = new Origins();
             origins.trust(request.url());
-            return new Exchange(this, own, request, Credentials.NONE, origins).run();
+            return new Exchange(this, own, gate, request, Credentials.NONE, origins).run();
         };
     }
 

@@ -37,6 +37,13 @@ public final class HttpSettings {
             null,
             "Statuses and conditions that make a reply a passing failure, such as `409;/error/code=BUSY`.");
 
+    public static final Setting<RateLimit> RATE_LIMIT = GROUP.define(
+            Setting.Reach.CONNECTOR,
+            "rate.limit",
+            Type.of("rate", RateLimit::parse),
+            null,
+            "The most requests in any such window, such as `10/s` or `100/min`. It is for the whole connector, and is divided among its tasks.");
+
     private HttpSettings() {}
 
     /** Whether a key only says what is sent, and nothing about how replies are read. */

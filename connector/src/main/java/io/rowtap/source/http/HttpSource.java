@@ -43,6 +43,7 @@ final class HttpSource implements Source {
     private final Shaper shaper;
     private final @Nullable Locator syncToken;
     private final History history;
+    private final boolean main;
 
     HttpSource(Call call, Scope scope, Http http) {
         Settings settings = call.settings();
@@ -51,6 +52,7 @@ final class HttpSource implements Source {
             throw settings.mistake(AuthSettings.AWS_SECRET, "no scheme would use it. Set auth.scheme to aws");
         }
         this.session = call.session();
+        this.main = call.main();
         this.formats = new Formats(settings);
         this.verdicts = new Verdicts(settings);
         this.paging = PagingSettings.style(settings, template, session);
@@ -67,6 +69,7 @@ final class HttpSource implements Source {
 
     private HttpSource(HttpSource like, RequestTemplate template) {
         this.session = like.session;
+        this.main = like.main;
         this.formats = like.formats;
         this.verdicts = like.verdicts;
         this.paging = like.paging;
@@ -212,6 +215,9 @@ final class HttpSource implements Source {
                         return false;
                     } else if (!unchanged) {
                         checkStatus(answer);
+                        if (main) {
+                            session.received(answer.body());
+                        }
                         envelope = answer.status() == 204 ? envelope : shaper.read(answer.body(), formats, this);
                     }
                 } finally {

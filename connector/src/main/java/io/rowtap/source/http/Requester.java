@@ -22,6 +22,7 @@ final class Requester {
     private final RequestTemplate template;
     private final Paging paging;
     private final Clients clients;
+    private final Gate gate;
     private final Authenticator authenticator;
     private final Origins origins;
     private final Prefetcher<Reply> prefetcher;
@@ -42,6 +43,7 @@ final class Requester {
         this.template = template;
         this.paging = paging;
         this.clients = http.clients(call);
+        this.gate = http.gate(call);
         this.authenticator = http.authenticator(call, scope);
         this.placesToken = template.uses("login.token");
         this.origins = session.keep("", Origins.class, Origins::new);
@@ -58,6 +60,7 @@ final class Requester {
         this.template = template;
         this.paging = like.paging;
         this.clients = like.clients;
+        this.gate = like.gate;
         this.authenticator = like.authenticator;
         this.placesToken = template.uses("login.token");
         this.origins = like.origins;
@@ -106,7 +109,8 @@ final class Requester {
     }
 
     private Exchange exchange(Draft draft, Credentials credentials) {
-        return new Exchange(http, clients, draft, placesToken ? credentials.withoutSigning() : credentials, origins);
+        return new Exchange(
+                http, clients, gate, draft, placesToken ? credentials.withoutSigning() : credentials, origins);
     }
 
     private Draft draft(Query query, @Nullable Cell page, Credentials credentials) {

@@ -1,0 +1,164 @@
+package io.rowtap.connect;
+
+import io.rowtap.text.Redactor;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Counts what a table does for JMX, which every supported worker has, and passes it on to the log. */
+final class TableMetrics extends TableLog implements TableMetricsMXBean, AutoCloseable {
+    /** A task that replaces another may start before that one has stopped. */
+    private static final Map<javax.management.ObjectName, TableMetrics> OWNERS = new HashMap<>();
+
+    private final javax.management.ObjectName name;
+    private final LongAdder rows = new LongAdder();
+    private final LongAdder bytes = new LongAdder();
+    private final LongAdder requests = new LongAdder();
+    private final LongAdder retries = new LongAdder();
+    private final LongAdder throttledNanos = new LongAdder();
+    private final LongAdder badRows = new LongAdder();
+    private volatile Duration lastDuration = Duration.ZERO;
+    private volatile String lastOutcome = "none";
+    private volatile Instant lastComplete = Instant.now();
+
+    TableMetrics(String connector, String table, Redactor redactor) {
+        super(table, redactor);
+        try {
+            this.name = new javax.management.ObjectName(
+                    "io.rowtap:type=table,connector=" + quoted(connector) + ",table=" + quoted(table));
+        } catch (javax.management.JMException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static String quoted(String value) {
+        return value.matches("[\\w.-]+") ? value : javax.management.ObjectName.quote(value);
+    }
+
+    TableMetrics register() {
+        synchronized (OWNERS) {
+            try {
+                unregister();
+                java.lang.management.ManagementFactory.getPlatformMBeanServer().registerMBean(this, name);
+                OWNERS.put(name, this);
+            } catch (javax.management.JMException e) {
+                note("it has no metrics: " + e);
+            }
+        }
+        return this;
+    }
+
+    private void unregister() throws javax.management.JMException {
+        var server = java.lang.management.ManagementFactory.getPlatformMBeanServer();
+        if (server.isRegistered(name)) {
+            server.unregisterMBean(name);
+        }
+    }
+
+    @Override
+    public void close() {
+        synchronized (OWNERS) {
+            try {
+                if (OWNERS.remove(name, this)) {
+                    unregister();
+                }
+            } catch (javax.management.JMException e) {
+                note("its metrics could not be removed: " + e);
+            }
+        }
+    }
+
+    @Override
+    public void fetched(String request, String outcome, long length, long rowsRead) {
+        super.fetched(request, outcome, length, rowsRead);
+        requests.increment();
+        bytes.add(length);
+    }
+
+    @Override
+    public void retrying(String cause, Duration wait) {
+        super.retrying(cause, wait);
+        retries.increment();
+    }
+
+    @Override
+    public void throttled(Duration wait) {
+        throttledNanos.add(wait.toNanos());
+    }
+
+    @Override
+    public void sent(long count) {
+        rows.add(count);
+    }
+
+    @Override
+    public void badRow() {
+        badRows.increment();
+    }
+
+    @Override
+    public void ranBefore(Instant finished) {
+        lastComplete = finished;
+    }
+
+    @Override
+    public void completed(long count, Duration duration, String reason) {
+        super.completed(count, duration, reason);
+        lastDuration = duration;
+        lastOutcome = "complete";
+        lastComplete = Instant.now();
+    }
+
+    @Override
+    public void failed() {
+        lastOutcome = "failed";
+    }
+
+    @Override
+    public long getRowsTotal() {
+        return rows.sum();
+    }
+
+    @Override
+    public long getBytesTotal() {
+        return bytes.sum();
+    }
+
+    @Override
+    public long getRequestsTotal() {
+        return requests.sum();
+    }
+
+    @Override
+    public long getRetriesTotal() {
+        return retries.sum();
+    }
+
+    @Override
+    public long getThrottledMsTotal() {
+        return TimeUnit.NANOSECONDS.toMillis(throttledNanos.sum());
+    }
+
+    @Override
+    public long getBadRowsTotal() {
+        return badRows.sum();
+    }
+
+    @Override
+    public long getLastRunDurationMs() {
+        return lastDuration.toMillis();
+    }
+
+    @Override
+    public String getLastRunOutcome() {
+        return lastOutcome;
+    }
+
+    @Override
+    public long getSecondsSinceLastCompleteRun() {
+        return Duration.between(lastComplete, Instant.now()).toSeconds();
+    }
+}

@@ -1,0 +1,88 @@
+package io.rowtap.sync;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtap.rows.Inferred;
+import io.rowtap.rows.Layout;
+import io.rowtap.rows.RowSettings;
+import io.rowtap.settings.Setting;
+import io.rowtap.settings.Settings;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The rules between the settings that slice a run and the placeholders that take their values. */
+final class SliceChecks {
+    private SliceChecks() {}
+
+    static void check(TablePlan plan) {
+        Settings settings = plan.settings();
+        Set<String> used = plan.needs().placeholders();
+        exclusive(settings, SliceSettings.LOOP, SliceSettings.FOREACH);
+        exclusive(settings, SliceSettings.CHUNK_SIZE, SliceSettings.CHUNK_PERIOD);
+        paired(settings, "{{loop}}", used.contains(Loop.PLACEHOLDER), SliceSettings.LOOP, SliceSettings.FOREACH);
+        paired(
+                settings,
+                "{{chunk.start}} or {{chunk.end}}",
+                !Collections.disjoint(used, Chunks.PLACEHOLDERS),
+                SliceSettings.CHUNK_PERIOD,
+                SliceSettings.CHUNK_SIZE);
+        paired(settings, "{{parent.<column>}}", !plan.parentPlaceholders().isEmpty(), SliceSettings.PARENT);
+        SliceSettings.anyOf(settings)
+                .filter(unused -> plan.mode() == Mode.TOKEN)
+                .ifPresent(setting -> {
+                    throw settings.mistake(
+                            setting, "token mode follows one stream, so it takes no loop, chunks or parent");
+                });
+        if (plan.chunks(new Inferred()).isPresent()
+                && !plan.isInferred()
+                && plan.columns().stream()
+                        .noneMatch(column -> settings.find(SliceSettings.CHUNK_COLUMN)
+                                .filter(column.name()::equalsIgnoreCase)
+                                .isPresent())) {
+            settings.find(SliceSettings.CHUNK_COLUMN)
+                    .ifPresent(column -> RowSettings.columnIndex(
+                            plan.table().layout(), column, settings, SliceSettings.CHUNK_COLUMN.key()));
+        }
+    }
+
+    static void checkParent(TablePlan child, TablePlan parent) {
+        if (parent.isRelational()) {
+            throw child.settings()
+                    .mistake(
+                            SliceSettings.PARENT,
+                            parent.name() + " is Relational, and so several tables. Give it another data.model");
+        }
+        Layout sent = new Layout(parent.name(), parent.columns());
+        for (String placeholder : parent.isInferred() ? List.<String>of() : child.parentPlaceholders()) {
+            String column = placeholder.substring(Parents.PREFIX.length());
+            if (sent.indexOf(column) < 0) {
+                throw child.settings().mistake(SliceSettings.PARENT, "in " + parent.name() + " " + sent.lacks(column));
+            }
+        }
+    }
+
+    private static void exclusive(Settings settings, Setting<?> one, Setting<?> other) {
+        if (settings.has(one) && settings.has(other)) {
+            throw settings.mistake(other, "a table takes it or " + one + ", not both");
+        }
+    }
+
+    private static void paired(Settings settings, String placeholder, boolean used, Setting<?>... givers) {
+        Optional<Setting<?>> set = Stream.of(givers).filter(settings::has).findFirst();
+        if (used && set.isEmpty()) {
+            throw settings.mistake(
+                    givers[0],
+                    placeholder + " has no value. Set "
+                            + Stream.of(givers).map(Setting::key).collect(joining(" or ")));
+        }
+        if (!used && set.isPresent()) {
+            throw settings.mistake(
+                    set.get(),
+                    "no request uses " + placeholder
+                            + ", so each read would be the same. Put it in the URI, a parameter, a header or the body");
+        }
+    }
+}

@@ -1,0 +1,25 @@
+package io.rowtap.connect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.rowtap.text.Redactor;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+
+class TableMetricsTest {
+    @Test
+    void aTaskThatStopsLateLeavesItsReplacementsMetrics() throws javax.management.JMException {
+        var server = java.lang.management.ManagementFactory.getPlatformMBeanServer();
+        var name = new javax.management.ObjectName("io.rowtap:type=table,connector=\"a:b\",table=t");
+        TableMetrics old = new TableMetrics("a:b", "t", new Redactor()).register();
+        try (TableMetrics replacement = new TableMetrics("a:b", "t", new Redactor()).register()) {
+            old.close();
+            replacement.sent(7);
+            replacement.ranBefore(Instant.now().minusSeconds(600));
+            assertThat(server.getAttribute(name, "RowsTotal")).isEqualTo(7L);
+            assertThat((Long) server.getAttribute(name, "SecondsSinceLastCompleteRun"))
+                    .isGreaterThanOrEqualTo(600);
+        }
+        assertThat(server.isRegistered(name)).isFalse();
+    }
+}
