@@ -20,6 +20,7 @@
     <module>connector</module>
     <module>cli</module>
     <module>it/stock-kafka</module>
+    <module>it/registry</module>
     <module>it</module>
     <module>it/benchmarks</module>
   </modules>

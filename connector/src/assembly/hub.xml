@@ -17,6 +17,10 @@
       <source>${project.basedir}/../LICENSE</source>
       <outputDirectory>doc</outputDirectory>
     </file>
+    <file>
+      <source>${project.basedir}/../THIRD-PARTY.md</source>
+      <outputDirectory>doc</outputDirectory>
+    </file>
   </files>
   <fileSets>
     <fileSet>
@@ -31,6 +35,9 @@
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
+      <excludes>
+        <exclude>org.slf4j:slf4j-api</exclude>
+      </excludes>
     </dependencySet>
   </dependencySets>
 </assembly>

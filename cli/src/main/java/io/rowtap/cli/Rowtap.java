@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
             PreviewCommand.class,
             GenerateCommand.class,
             LintCommand.class,
+            DeployCommand.class,
             AuthorizeCommand.class
         },
         mixinStandardHelpOptions = true,

@@ -17,7 +17,7 @@ public final class Packing {
 
     /** Is given each file in turn. */
     public interface Visitor {
-        /** @param alone whether it is all that the response holds */
+        /** Takes a file, which is {@code alone} if it is all that the response holds. */
         void visit(Body file, boolean alone) throws IOException;
     }
 

@@ -12,6 +12,7 @@ final class Relations {
     static final String ID = "_id";
 
     /** @param columns which of the tree's columns follow the ids */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     record Relation(Layout layout, boolean hasParent, int[] columns) {}
 
     private final Map<Level, Relation> byLevel = new HashMap<>();

@@ -2,7 +2,7 @@ package io.rowtap.rows;
 
 import org.jspecify.annotations.Nullable;
 
-/** One entry of {@code columns}: {@code name} or {@code name as other}. */
+/** One of the chosen columns: {@code name} or {@code name as other}. */
 public record Selection(String column, @Nullable String alias) {
     static Selection parse(String text) {
         String[] parts = text.split("(?i)\\s+as\\s+", 2);

@@ -144,12 +144,16 @@ public final class Table {
         return settings.layers().get(1);
     }
 
-    /** Whether nothing says how the table is paged, or that it is read in parts. */
+    /** Whether nothing says how the table is paged, not even a loop over what may be page numbers. */
     public boolean detectsPaging() {
         Settings configured = configured();
         return !hasRsd
                 && !PagingSettings.isMentioned(configured)
-                && configured.text("loop").or(() -> configured.text("foreach")).isEmpty();
+                && configured.text("loop").isEmpty()
+                && configured
+                        .text("foreach")
+                        .filter(values -> values.toString().matches("[\\d,\\s]*"))
+                        .isEmpty();
     }
 
     public Optional<ResponseStore> responseStore(Clock clock) {

@@ -26,6 +26,7 @@ public final class Sources implements AutoCloseable {
         Template uri = call.settings()
                 .find(Call.URI)
                 .orElseThrow(() -> call.settings().mistake(Call.URI, "the table has none. Set it, or URI in the RSD"));
+
         Text target = uri.render(scope, Escaping.URL);
         String scheme = schemeOf(target.toString());
         if (scheme.equals("http") || scheme.equals("https")) {

@@ -6,6 +6,7 @@ import io.rowtap.rows.Row;
 import io.rowtap.text.Text;
 import java.io.BufferedInputStream;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
@@ -89,7 +90,11 @@ final class Parents implements Slicer, Output, AutoCloseable {
         for (NamedColumn column : columns) {
             Object value = column.valueOf(row, row);
             out.writeBoolean(value != null);
-            out.writeUTF(value == null ? "" : Conversions.cell(value).text());
+            Object plain = value instanceof Double number ? BigDecimal.valueOf(number) : value;
+            out.writeUTF(
+                    plain instanceof BigDecimal number
+                            ? number.stripTrailingZeros().toPlainString()
+                            : value == null ? "" : Conversions.cell(value).text());
         }
         count++;
     }

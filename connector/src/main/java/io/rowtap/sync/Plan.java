@@ -251,6 +251,14 @@ public final class Plan {
         return of(own);
     }
 
+    /** Whether a table is read, for its own topic or as a parent. */
+    public boolean uses(String table) {
+        return tables.stream()
+                .flatMap(child -> Stream.iterate(
+                        Optional.of(child), Optional::isPresent, plan -> plan.flatMap(TablePlan::parent)))
+                .anyMatch(plan -> plan.orElseThrow().name().equalsIgnoreCase(table));
+    }
+
     public Redactor redactor() {
         return redactor;
     }

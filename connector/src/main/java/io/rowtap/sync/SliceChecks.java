@@ -7,6 +7,7 @@ import io.rowtap.rows.Layout;
 import io.rowtap.rows.RowSettings;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Settings;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -46,6 +47,24 @@ final class SliceChecks {
                     .ifPresent(column -> RowSettings.columnIndex(
                             plan.table().layout(), column, settings, SliceSettings.CHUNK_COLUMN.key()));
         }
+    }
+
+    static Stream<String> advice(TablePlan plan) {
+        Set<String> used = plan.needs().placeholders();
+        List<String> advice = new ArrayList<>();
+        if (used.containsAll(Set.of("day", "yesterday")) || used.containsAll(Set.of("month", "last_month"))) {
+            advice.add(
+                    "{{year}} and {{month}} belong to the earlier date, so the later one is wrong when a month or year begins. For a range, use chunk.period");
+        }
+        boolean severalLists =
+                plan.parent().isPresent() || SliceSettings.loop(plan.settings()).isPresent();
+        if (severalLists
+                && plan.mode() == Mode.MAX_VALUE
+                && Marks.of(plan.settings(), plan.table().layout()).format().style() == MarkFormat.Style.NUMERIC) {
+            advice.add(
+                    "a numeric mark can pass a row that is added to a slice which the run has already read. Prefer a time column, or changes mode");
+        }
+        return advice.stream();
     }
 
     static void checkParent(TablePlan child, TablePlan parent) {

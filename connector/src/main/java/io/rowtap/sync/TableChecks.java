@@ -150,7 +150,7 @@ final class TableChecks {
         Stream<String> credentials = Stream.of(
                         "it has credentials but no AuthScheme or auth.scheme, so Rowtap does not send them by itself")
                 .filter(unused -> AuthSettings.hasUnusedCredentials(settings));
-        return Stream.of(plan.table().doubts().stream(), credentials, paging)
+        return Stream.of(plan.table().doubts().stream(), credentials, paging, SliceChecks.advice(plan))
                 .flatMap(kind -> kind)
                 .map(advice -> "Table " + plan.name() + ": " + advice);
     }

@@ -12,10 +12,13 @@ import io.rowtap.script.Needs;
 import io.rowtap.script.Table;
 import io.rowtap.script.sql.SqlSettings;
 import io.rowtap.settings.Settings;
+import io.rowtap.source.Call;
+import io.rowtap.source.Sources;
 import io.rowtap.source.http.PagingSettings;
 import io.rowtap.source.http.auth.AuthSettings;
 import io.rowtap.text.Redactor;
 import io.rowtap.text.Scope;
+import io.rowtap.text.Text;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -126,6 +129,13 @@ public final class TablePlan {
     /** Whether it has a token that may be good for one use only, and so cannot be shared among tasks. */
     public boolean usesRefreshToken() {
         return AuthSettings.usesRefreshToken(settings) || (parent != null && parent.usesRefreshToken());
+    }
+
+    /** The file that it reads, as its URI has it. */
+    public Optional<String> localFile() {
+        return settings.text(Call.URI.key())
+                .map(Text::toString)
+                .filter(uri -> Sources.schemeOf(uri).matches("|file") && !uri.matches("\\s*(\\$?\\{.*)?"));
     }
 
     public Needs needs() {

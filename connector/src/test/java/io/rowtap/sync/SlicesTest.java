@@ -169,4 +169,25 @@ class SlicesTest {
     void mistakesAreNamed(String query, String setting, String message) {
         assertThat(table(query, setting).problems()).contains(message);
     }
+
+    @Test
+    void aListOfNamesStillFollowsLinks() {
+        api.answer(request -> request.param("p") != null
+                ? FakeApi.rows(2, 2)
+                : FakeApi.ok(FakeApi.rows(1, 1)).header("Link", "<?p=2>; rel=next"));
+        assertThat(Rig.table(api.url() + "?r={{loop}}", "", "foreach=eu,us").ids())
+                .containsExactly(1L, 2L, 1L, 2L);
+    }
+
+    @Test
+    void aBoundCanBeFormattedInTheUri() {
+        api.always("[]");
+        table(
+                        "?day={{chunk.start | todate('yyyyMMdd')}}",
+                        "chunk.period=daily",
+                        "chunk.lower=2024-01-01",
+                        "chunk.upper=2024-01-02")
+                .run();
+        assertThat(asked("day")).containsExactly("20240101", "20240102");
+    }
 }

@@ -1,5 +1,8 @@
 package io.rowtap.it;
 
+import java.util.List;
+import java.util.regex.Pattern;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -47,4 +50,11 @@ class ArchiveIT {
         assertThat(archive.stream().map(ZipEntry::getName))
                 .noneMatch(name -> name.matches(".*/lib/(connect-|kafka-clients|slf4j-|picocli).*"));
     }
+
+@Test
+void itsNoticesListExactlyTheBundledJars() throws IOException {
+    String notices = new String(archive.getInputStream(archive.getEntry(TOP + "doc/THIRD-PARTY.md")).readAllBytes(), UTF_8);
+    List<String> listed = Pattern.compile("`([^`]+\\.jar)`").matcher(notices).results().map(jar -> TOP + "lib/" + jar.group(1)).toList();
+    assertThat(archive.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".jar") && !name.contains("/lib/kafka-connect-rowtap"))).containsExactlyInAnyOrderElementsOf(listed);
+}
 }

@@ -29,7 +29,11 @@ final class ConnectApi {
         this.url = url;
     }
 
-    boolean isHealthy() throws InterruptedException {
+    String url() {
+    return url;
+}
+
+boolean isHealthy() throws InterruptedException {
         try {
             return send("GET", "/health", "").statusCode() == 200;
         } catch (IOException notListening) {

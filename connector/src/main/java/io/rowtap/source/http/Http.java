@@ -8,6 +8,7 @@ import io.rowtap.source.http.auth.TokenStore;
 import io.rowtap.text.Redactor;
 import io.rowtap.text.Scope;
 import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +26,7 @@ public final class Http implements AutoCloseable {
     private final Authenticators authenticators;
     private final Set<Exchange> open = ConcurrentHashMap.newKeySet();
     private final Map<Object, Clients> clients = new ConcurrentHashMap<>();
-    private final Map<RateLimit, Limiter> limiters = new ConcurrentHashMap<>();
+    private final Map<Object, Limiter> limiters = new ConcurrentHashMap<>();
     private @Nullable OkHttpClient shared;
     private volatile boolean closed;
 
@@ -56,10 +57,15 @@ public final class Http implements AutoCloseable {
     }
 
     Gate gate(Call call) {
+        // Tables share a limit only if it comes from the plain key.
+        String key = call.settings().configKey(HttpSettings.RATE_LIMIT.key());
+        Object owner = key.equals(HttpSettings.RATE_LIMIT.key())
+                ? key
+                : List.of(key, call.layout().table());
         return call.settings()
                 .find(HttpSettings.RATE_LIMIT)
                 .map(limit -> Gate.of(
-                        limiters.computeIfAbsent(limit, Limiter::new),
+                        limiters.computeIfAbsent(owner, unused -> new Limiter(limit)),
                         call.session().monitor()))
                 .orElse(Gate.OPEN);
     }

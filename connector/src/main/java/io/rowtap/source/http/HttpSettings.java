@@ -38,11 +38,11 @@ public final class HttpSettings {
             "Statuses and conditions that make a reply a passing failure, such as `409;/error/code=BUSY`.");
 
     public static final Setting<RateLimit> RATE_LIMIT = GROUP.define(
-            Setting.Reach.CONNECTOR,
+            Setting.Reach.TABLE,
             "rate.limit",
             Type.of("rate", RateLimit::parse),
             null,
-            "The most requests in any such window, such as `10/s` or `100/min`. It is for the whole connector, and is divided among its tasks.");
+            "The most requests in any such window, such as `10/s` or `100/min`. As a plain key it is for the whole connector, and is divided among its tasks; a table's own is for that table.");
 
     private HttpSettings() {}
 

@@ -16,7 +16,8 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs comparisons and prints their ratios, which hold on a noisy machine where times do not. */
 public final class Benchmarks {
-    private static final List<String> PAIRS = List.of("NARROW script plain", "NARROW marks plain", "NARROW sql plain");
+    private static final List<String> PAIRS = List.of("NARROW plain bare", "WIDE plain bare", "XML plain bare", "CSV plain bare", "NARROW script plain", "NARROW marks plain", "NARROW changes plain", "NARROW sql plain",
+"NARROW inferred plain", "NARROW flattened plain", "NARROW relational plain", "NARROW avro json");
 
     private Benchmarks() {}
 
@@ -27,6 +28,9 @@ public final class Benchmarks {
         for (String pair : PAIRS.stream().filter(wanted).toList()) {
             compare(pair);
         }
+        if (wanted.test("sizes")) {
+            Sizes.print();
+        }
     }
 
     private static void compare(String pair) throws RunnerException {
@@ -34,9 +38,9 @@ public final class Benchmarks {
                         .include(PairBenchmark.class.getName())
                         .param("pair", pair)
                         .warmupIterations(1)
-                        .warmupTime(TimeValue.seconds(45))
+                        .warmupTime(TimeValue.seconds(Integer.getInteger("warmup", 45)))
                         .measurementIterations(1)
-                        .measurementTime(TimeValue.seconds(10))
+                        .measurementTime(TimeValue.seconds(Integer.getInteger("seconds", 10)))
                         .forks(1)
                         .jvmArgs("-Xmx2g", "-Xms2g")
                         .shouldFailOnError(true)

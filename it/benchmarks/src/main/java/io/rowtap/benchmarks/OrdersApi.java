@@ -1,5 +1,6 @@
 package io.rowtap.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -8,7 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import okhttp3.HttpUrl;
 
-/** Serves ready-made pages of orders on loopback: {@code ?after=<id>}. */
+/** Serves ready-made pages of orders on loopback: {@code ?after=<id>}. It also gives any schema an id. */
 final class OrdersApi implements AutoCloseable {
     private final HttpServer server;
 
@@ -29,7 +30,13 @@ final class OrdersApi implements AutoCloseable {
                 }
             }
         });
-        server.start();
+        server.createContext("/subjects", exchange -> {
+    try (exchange) {
+        exchange.sendResponseHeaders(200, 0);
+        exchange.getResponseBody().write("{\"id\":1}".getBytes(UTF_8));
+    }
+});
+server.start();
     }
 
     String url() {

@@ -13,8 +13,17 @@ interface Reading {
     /** Reads all rows, and gives the CPU time that it took. */
     long read(Consumer<Object> sink) throws Exception;
 
-    static Reading of(Orders orders, String way, String url) {
-        Plan plan = Plan.of(config(orders, way, url)).requireRunnable();
+    static long cpuNanos() {
+    return java.lang.management.ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+}
+
+static Reading of(Orders orders, String way, String url) {
+        if (way.equals("bare")) {
+    return new BareReading(orders, url);
+} else if (way.matches("avro|json")) {
+    return new Converting(Plan.of(config(orders, "plain", url)), way, url);
+}
+Plan plan = Plan.of(config(orders, way, url)).requireRunnable();
         return sink -> {
             OneRun.Outcome outcome = OneRun.of(plan, sink::accept);
             if (outcome.rows() < ROWS) {
@@ -52,7 +61,11 @@ interface Reading {
                     <api:set attr="URI" value="%s?after=[rows@next | def(0)]"/>
                     <api:call op="jsonproviderGet"><api:set attr="rows@next" value="[id]"/><api:push/></api:call>""".formatted(url)));
                     case "marks" -> Map.of("incremental.column", "updated_at");
-                    case "sql" ->
+                    case "changes" -> Map.of("mode", "changes");
+case "inferred" -> Map.of("table.t.rsd", "", "key.columns", "id");
+case "flattened" -> Map.of("data.model", "FlattenedDocuments");
+case "relational" -> Map.of("data.model", "Relational");
+case "sql" ->
                         Map.of(
                                 "query",
                                 "SELECT *, total * 2 AS doubled FROM t WHERE quantity >= 0 AND status <> 'lost'");

@@ -1,0 +1,153 @@
+package io.rowtap.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rowtap.text.Redactor;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
+import org.jspecify.annotations.Nullable;
+
+/** A Connect cluster's REST API. All text that it gives is redacted. */
+final class ConnectClient {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final int REBALANCE_TRIES = 60;
+
+    private final OkHttpClient client =
+            new OkHttpClient.Builder().readTimeout(Duration.ofMinutes(2)).build();
+    private final HttpUrl base;
+    private final Headers headers;
+    private final Redactor redactor;
+
+    /** @param state the connector's if its tasks share it, else STARTING */
+    record Status(String state, int tasks, List<String> failures) {
+        boolean isSettled() {
+            return !failures.isEmpty() || state.matches("PAUSED|STOPPED") || (state.equals("RUNNING") && tasks > 0);
+        }
+    }
+
+    private record Answer(int status, JsonNode body) {}
+
+    ConnectClient(String url, Redactor redactor) {
+        HttpUrl given = HttpUrl.parse(url);
+        if (given == null) {
+            throw new CommandException("--connect must be an http or https URL, such as http://localhost:8083");
+        }
+        this.base = given.newBuilder().username("").password("").build();
+        this.headers = given.username().isEmpty()
+                ? Headers.of()
+                : Headers.of("Authorization", okhttp3.Credentials.basic(given.username(), given.password(), UTF_8));
+        this.redactor = redactor;
+    }
+
+    List<String> validate(Map<String, String> config) throws IOException, InterruptedException {
+        Answer answer = call(
+                "PUT",
+                config,
+                "connector-plugins",
+                requireNonNull(config.get("connector.class")),
+                "config",
+                "validate");
+        return require(answer)
+                .path("configs")
+                .valueStream()
+                .map(setting -> setting.path("value"))
+                .flatMap(value -> value.path("errors")
+                        .valueStream()
+                        .map(error -> redactor.redactSecrets(value.path("name").asText() + ": " + error.asText())))
+                .toList();
+    }
+
+    /** Whether the connector is new. Connect leaves a failed task as it is if the config is the same, so it is restarted. */
+    boolean put(String name, Map<String, String> config) throws IOException, InterruptedException {
+        Answer answer = call("PUT", config, "connectors", name, "config");
+        require(answer);
+        if (answer.status != 201) {
+            require(send(
+                    "POST",
+                    Map.of(),
+                    url("connectors", name, "restart")
+                            .query("includeTasks=true&onlyFailed=true")
+                            .build()));
+        }
+        return answer.status == 201;
+    }
+
+    Status status(String name) throws IOException, InterruptedException {
+        Answer answer = call("GET", null, "connectors", name, "status");
+        JsonNode status = answer.status == 404 ? JSON.missingNode() : require(answer);
+        List<JsonNode> parts = Stream.concat(
+                        Stream.of(status.path("connector")),
+                        status.path("tasks").valueStream())
+                .toList();
+        Set<String> states =
+                parts.stream().map(part -> part.path("state").asText()).collect(Collectors.toSet());
+        List<String> failures = parts.stream()
+                .filter(part -> part.path("state").asText().equals("FAILED"))
+                .map(part -> redactor.redactSecrets(message(part.path("trace").asText())))
+                .toList();
+        return new Status(states.size() == 1 ? states.iterator().next() : "STARTING", parts.size() - 1, failures);
+    }
+
+    /** A stack trace less its frames and class names. */
+    private static String message(String trace) {
+        return trace.lines()
+                .filter(line -> !line.startsWith("\t"))
+                .map(line -> line.replaceFirst("^(Caused by: )?([\\w$]+\\.)+[\\w$]+: ", ""))
+                .distinct()
+                .collect(joining("\n"));
+    }
+
+    private JsonNode require(Answer answer) {
+        if (answer.status / 100 != 2) {
+            throw new CommandException(base + " answered " + answer.status + ": "
+                    + redactor.redactSecrets(answer.body.path("message").asText("it gave no reason")));
+        }
+        return answer.body;
+    }
+
+    private HttpUrl.Builder url(String... path) {
+        HttpUrl.Builder url = base.newBuilder();
+        Stream.of(path).forEach(url::addPathSegment);
+        return url;
+    }
+
+    private Answer call(String method, @Nullable Object body, String... path) throws IOException, InterruptedException {
+        return send(method, body, url(path).build());
+    }
+
+    private Answer send(String method, @Nullable Object body, HttpUrl url) throws IOException, InterruptedException {
+        okhttp3.RequestBody content = body == null
+                ? null
+                : okhttp3.RequestBody.create(JSON.writeValueAsBytes(body), okhttp3.MediaType.get("application/json"));
+        for (int tries = 1; ; tries++) {
+            try (okhttp3.Response response = client.newCall(new okhttp3.Request.Builder()
+                            .url(url)
+                            .headers(headers)
+                            .method(method, content)
+                            .build())
+                    .execute()) {
+                String text = response.body().string();
+                if (tries == REBALANCE_TRIES
+                        || response.isSuccessful()
+                        || !(response.code() == 409 || text.contains("rebalanc"))) {
+                    return new Answer(response.code(), text.startsWith("{") ? JSON.readTree(text) : JSON.missingNode());
+                }
+            } catch (IOException e) {
+                throw new CommandException(base + " cannot be reached: " + e.getMessage() + ". Check --connect", e);
+            }
+            Thread.sleep(500);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package io.rowtap.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.rowtap.script.Profile;
+import io.rowtap.sync.Plan;
+import io.rowtap.sync.TablePlan;
+import io.rowtap.text.Redactor;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A config as it goes to workers on other machines.
+ *
+ * @param files what could not be put inline, and so must be on each worker
+ */
+record Shipment(Map<String, String> config, List<String> files, Redactor redactor) {
+    private static final String LOCATION = "location";
+
+    static Shipment of(Map<String, String> config) {
+        Plan plan = Plan.of(config);
+        List<String> files = new ArrayList<>(plan.tables().stream()
+                .flatMap(table -> table.localFile().stream())
+                .distinct()
+                .toList());
+        String location = config.getOrDefault(LOCATION, "");
+        Optional<Map<String, String>> inline = files.isEmpty() ? inline(config, plan) : Optional.empty();
+        if (inline.isEmpty() && !location.isEmpty()) {
+            files.add(0, "the profile at " + location);
+        }
+        return new Shipment(inline.orElse(config), files, plan.redactor());
+    }
+
+    /** Empty if the profile is more than its RSDs: it has files that they include, or an export's parameters, or is written to. */
+    private static Optional<Map<String, String>> inline(Map<String, String> config, Plan plan) {
+        String location = config.getOrDefault(LOCATION, "");
+        if (plan.tables().isEmpty()
+                || !plan.problems().isEmpty()
+                || location.isEmpty()
+                || location.matches("(?i).*\\.json")
+                || !config.getOrDefault("generate.schema.files", "Never").equalsIgnoreCase("Never")) {
+            return Optional.empty();
+        }
+        Map<String, String> inline = new LinkedHashMap<>(config);
+        inline.remove(LOCATION);
+        inline.put("tables", plan.tables().stream().map(TablePlan::name).collect(joining(",")));
+        Profile profile = Profile.load(location);
+        profile.tables().forEach((table, file) -> {
+            String key = "table." + table + ".rsd";
+            if (plan.uses(table) && config.keySet().stream().noneMatch(key::equalsIgnoreCase)) {
+                inline.put(key, file.text().get());
+            }
+        });
+        // Settings for tables that are left out would name tables that no longer exist.
+        profile.tables().keySet().stream()
+                .filter(table -> !plan.uses(table))
+                .forEach(table -> inline.keySet()
+                        .removeIf(key -> key.toLowerCase(Locale.ROOT)
+                                .startsWith("table." + table.toLowerCase(Locale.ROOT) + ".")));
+        return Optional.of(inline)
+                .filter(candidate -> Plan.of(candidate).problems().isEmpty());
+    }
+}

@@ -1,0 +1,133 @@
+package io.rowtap.avro;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.connect.components.Versioned;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.storage.Converter;
+import org.jspecify.annotations.Nullable;
+
+/** Avro in Confluent's wire format: a zero byte, the schema's id in the registry, and the value. One task uses one instance. */
+public final class AvroConverter implements Converter, Versioned {
+    private static final int HEADER_BYTES = 5;
+    private static final int MAX_CACHED = 1000;
+
+    /** Schemas are compared by identity first, and hash only once. */
+    private record Subject(String topic, Schema schema) {}
+
+    private record Writing(byte[] header, ValueWriter writer) {}
+
+    private final Map<Subject, Writing> writings = new HashMap<>();
+    private final Map<Integer, Reading> readings = new HashMap<>();
+    private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+    private @Nullable BinaryEncoder encoder;
+    private @Nullable Registry registry;
+    private String subjectSuffix = "";
+
+    @Override
+    public String version() {
+        return requireNonNullElse(AvroConverter.class.getPackage().getImplementationVersion(), "unknown");
+    }
+
+    @Override
+    public ConfigDef config() {
+        return RegistrySettings.DEFINITION;
+    }
+
+    @Override
+    public void configure(Map<String, ?> settings, boolean isKey) {
+        registry = new Registry(new RegistrySettings(settings));
+        subjectSuffix = isKey ? "-key" : "-value";
+    }
+
+    @Override
+    public synchronized byte @Nullable [] fromConnectData(
+            String topic, @Nullable Schema schema, @Nullable Object value) {
+        if (value == null) {
+            return null;
+        }
+        if (schema == null) {
+            throw new DataException(
+                    "A value for " + topic + " has no schema, and Avro needs one. Use JsonConverter for it");
+        }
+        Writing writing = cached(writings, new Subject(topic, schema), this::register);
+        BinaryEncoder out = EncoderFactory.get().binaryEncoder(buffer, encoder);
+        encoder = out;
+        buffer.reset();
+        try {
+            out.writeFixed(writing.header);
+            writing.writer.write(value, out);
+            out.flush();
+        } catch (IOException | ClassCastException e) {
+            throw new DataException("A value for " + topic + " does not fit its schema", e);
+        }
+        return buffer.toByteArray();
+    }
+
+    private Writing register(Subject subject) {
+        int id;
+        try {
+            id = requireNonNull(registry)
+                    .idOf(
+                            subject.topic + subjectSuffix,
+                            new AvroSchemas().required(subject.schema).toString());
+        } catch (AvroRuntimeException e) {
+            throw new DataException("The schema for " + subject.topic + " is not valid in Avro: " + e.getMessage(), e);
+        }
+        return new Writing(
+                ByteBuffer.allocate(HEADER_BYTES).putInt(1, id).array(), ValueWriter.ofWhole(subject.schema));
+    }
+
+    @Override
+    public synchronized SchemaAndValue toConnectData(String topic, byte @Nullable [] bytes) {
+        if (bytes == null) {
+            return SchemaAndValue.NULL;
+        }
+        if (bytes.length < HEADER_BYTES || bytes[0] != 0) {
+            throw new DataException("A record of " + topic
+                    + " does not start with a zero byte and a schema id. Check which converter wrote it");
+        }
+        try {
+            Reading reading = cached(
+                    readings,
+                    ByteBuffer.wrap(bytes).getInt(1),
+                    id -> new Readings()
+                            .ofWhole(new org.apache.avro.Schema.Parser()
+                                    .parse(requireNonNull(registry).schemaOf(id))));
+            BinaryDecoder in =
+                    DecoderFactory.get().binaryDecoder(bytes, HEADER_BYTES, bytes.length - HEADER_BYTES, null);
+            Object value = reading.reader().read(in);
+            if (!in.isEnd()) {
+                throw new IOException("bytes are left after the value");
+            }
+            return new SchemaAndValue(reading.schema(), value);
+        } catch (IOException | AvroRuntimeException | IndexOutOfBoundsException e) {
+            throw new DataException(
+                    "A record of " + topic
+                            + " does not fit the schema that it names. Check that schema.registry.url is the writer's registry",
+                    e);
+        }
+    }
+
+    private static <K, V> V cached(Map<K, V> cache, K key, Function<K, V> make) {
+        if (cache.size() > MAX_CACHED) {
+            cache.clear();
+        }
+        return cache.computeIfAbsent(key, make);
+    }
+}

@@ -1,0 +1,169 @@
+package io.rowtap.avro;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.avro.JsonProperties;
+import org.apache.avro.Schema.Field;
+import org.apache.kafka.connect.data.Decimal;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+
+/** Maps a Connect schema to the Avro schema that Confluent's converter gives it. An instance serves one schema, whose records it names. */
+final class AvroSchemas {
+    static final String NAMESPACE = "io.confluent.connect.avro";
+    static final String UNNAMED = NAMESPACE + ".ConnectDefault";
+    static final String MAP_ENTRY = "MapEntry";
+    static final String INTERNAL_TYPE = "connect.internal.type";
+
+    private final Map<String, org.apache.avro.Schema> records = new HashMap<>();
+    private final Map<Schema, String> names = new HashMap<>();
+
+    static boolean hasTextKeys(Schema map) {
+        return map.keySchema().type() == Schema.Type.STRING && !map.keySchema().isOptional();
+    }
+
+    /** Avro takes a field's default for the first branch of its union. */
+    static int nullBranch(Schema optional) {
+        return optional.defaultValue() == null ? 0 : 1;
+    }
+
+    private org.apache.avro.Schema of(Schema schema) {
+        org.apache.avro.Schema value = required(schema);
+        if (!schema.isOptional()) {
+            return value;
+        }
+        org.apache.avro.Schema nothing = primitive("NULL");
+        return org.apache.avro.Schema.createUnion(
+                nullBranch(schema) == 0 ? List.of(nothing, value) : List.of(value, nothing));
+    }
+
+    org.apache.avro.Schema required(Schema schema) {
+        org.apache.avro.Schema avro = switch (schema.type()) {
+            case INT8, INT16, INT32 -> primitive("INT");
+            case INT64 -> primitive("LONG");
+            case FLOAT32 -> primitive("FLOAT");
+            case FLOAT64 -> primitive("DOUBLE");
+            case BOOLEAN, STRING, BYTES -> primitive(schema.type().name());
+            case ARRAY -> org.apache.avro.Schema.createArray(of(schema.valueSchema()));
+            case MAP ->
+                hasTextKeys(schema)
+                        ? org.apache.avro.Schema.createMap(of(schema.valueSchema()))
+                        : org.apache.avro.Schema.createArray(entry(schema));
+            case STRUCT ->
+                record(
+                        nameOf(schema),
+                        schema.fields().stream()
+                                .map(field -> field(field.name(), field.schema()))
+                                .toList());
+        };
+        describe(schema, avro);
+        return schema.type() == Schema.Type.STRUCT ? onceNamed(avro) : avro;
+    }
+
+    private static org.apache.avro.Schema primitive(String type) {
+        return org.apache.avro.Schema.create(org.apache.avro.Schema.Type.valueOf(type));
+    }
+
+    private String nameOf(Schema struct) {
+        return struct.name() != null
+                ? struct.name()
+                : names.computeIfAbsent(struct, unnamed -> UNNAMED + (names.isEmpty() ? "" : names.size() + 1));
+    }
+
+    private static org.apache.avro.Schema record(String name, List<Field> fields) {
+        return org.apache.avro.Schema.createRecord(name, null, null, false, fields);
+    }
+
+    private org.apache.avro.Schema entry(Schema map) {
+        org.apache.avro.Schema entry = record(
+                requireNonNullElse(map.name(), NAMESPACE + "." + MAP_ENTRY),
+                List.of(field("key", map.keySchema()), field("value", map.valueSchema())));
+        if (map.name() != null) {
+            entry.addProp(INTERNAL_TYPE, MAP_ENTRY);
+        }
+        return onceNamed(entry);
+    }
+
+    /** Avro writes a name's second use as a reference to the first, which would misread a record of another shape. */
+    private org.apache.avro.Schema onceNamed(org.apache.avro.Schema record) {
+        org.apache.avro.Schema first = records.computeIfAbsent(record.getFullName(), name -> record);
+        if (!first.getFields().equals(record.getFields())) {
+            throw new DataException("Two structs or maps of different shapes are both named " + record.getFullName()
+                    + ". Give each its own name");
+        }
+        return first;
+    }
+
+    private Field field(String name, Schema schema) {
+        Object fallback = schema.defaultValue() != null
+                ? plain(schema, schema.defaultValue())
+                : schema.isOptional() ? JsonProperties.NULL_VALUE : null;
+        return new Field(name, of(schema), schema.doc(), fallback);
+    }
+
+    /** A default as Avro's JSON has it. */
+    private static Object plain(Schema schema, @Nullable Object value) {
+        if (value == null) {
+            return JsonProperties.NULL_VALUE;
+        }
+        Object raw = Logical.of(schema)
+                .map(logical -> logical.toRaw.apply(schema, value))
+                .orElse(value);
+        Map<String, Object> members = new LinkedHashMap<>();
+        if (raw instanceof Struct struct) {
+            schema.fields().forEach(field -> members.put(field.name(), plain(field.schema(), struct.get(field))));
+            return members;
+        } else if (raw instanceof Map<?, ?> map && hasTextKeys(schema)) {
+            map.forEach((key, member) -> members.put(key.toString(), plain(schema.valueSchema(), member)));
+            return members;
+        } else if (raw instanceof Map<?, ?> map) {
+            return map.entrySet().stream()
+                    .map(entry -> Map.of(
+                            "key",
+                            plain(schema.keySchema(), entry.getKey()),
+                            "value",
+                            plain(schema.valueSchema(), entry.getValue())))
+                    .toList();
+        } else if (raw instanceof List<?> list) {
+            return list.stream()
+                    .map(element -> plain(schema.valueSchema(), element))
+                    .toList();
+        } else if (raw instanceof Byte || raw instanceof Short) {
+            return ((Number) raw).intValue();
+        }
+        return schema.type() == Schema.Type.BYTES ? new String(ValueWriter.bytes(raw), ISO_8859_1) : raw;
+    }
+
+    private static void describe(Schema schema, org.apache.avro.Schema avro) {
+        Logical logical = Logical.of(schema).orElse(null);
+        if (logical == Logical.DECIMAL) {
+            avro.addProp("scale", Integer.valueOf(schema.parameters().get(Decimal.SCALE_FIELD)));
+            avro.addProp(
+                    "precision",
+                    Integer.valueOf(schema.parameters()
+                            .getOrDefault(Logical.PRECISION, String.valueOf(Logical.DEFAULT_PRECISION))));
+        }
+        Map<String, @Nullable Object> properties = new LinkedHashMap<>();
+        properties.put("connect.doc", schema.doc());
+        properties.put("connect.version", schema.version());
+        properties.put("connect.parameters", schema.parameters());
+        properties.put("connect.default", schema.defaultValue() == null ? null : plain(schema, schema.defaultValue()));
+        properties.put("connect.name", schema.name());
+        properties.put(
+                "connect.type",
+                schema.type() == Schema.Type.INT8 || schema.type() == Schema.Type.INT16
+                        ? schema.type().getName()
+                        : null);
+        properties.put("logicalType", logical == null ? null : logical.avroName);
+        properties.values().removeIf(Objects::isNull);
+        properties.forEach(avro::addProp);
+    }
+}

@@ -1,0 +1,68 @@
+package io.rowtap.avro;
+
+import java.math.BigDecimal;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.data.Date;
+import org.apache.kafka.connect.data.Decimal;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Time;
+import org.apache.kafka.connect.data.Timestamp;
+import org.jspecify.annotations.Nullable;
+
+/** Connect's logical types, with Avro's names for them. */
+@SuppressWarnings("ImmutableEnumChecker") // The conversions have no state.
+enum Logical {
+    DECIMAL(
+            Decimal.LOGICAL_NAME,
+            "decimal",
+            (schema, value) -> Decimal.fromLogical(schema, (BigDecimal) value),
+            (schema, raw) -> Decimal.toLogical(schema, (byte[]) raw)),
+    DATE(
+            Date.LOGICAL_NAME,
+            "date",
+            (schema, value) -> Date.fromLogical(schema, (java.util.Date) value),
+            (schema, raw) -> Date.toLogical(schema, (Integer) raw)),
+    TIME(
+            Time.LOGICAL_NAME,
+            "time-millis",
+            (schema, value) -> Time.fromLogical(schema, (java.util.Date) value),
+            (schema, raw) -> Time.toLogical(schema, (Integer) raw)),
+    TIMESTAMP(
+            Timestamp.LOGICAL_NAME,
+            "timestamp-millis",
+            (schema, value) -> Timestamp.fromLogical(schema, (java.util.Date) value),
+            (schema, raw) -> Timestamp.toLogical(schema, (Long) raw));
+
+    static final String PRECISION = "connect.decimal.precision";
+    static final int DEFAULT_PRECISION = 64;
+
+    final String connectName;
+    final String avroName;
+    final BiFunction<Schema, Object, Object> toRaw;
+    final BiFunction<Schema, Object, Object> fromRaw;
+
+    Logical(
+            String connectName,
+            String avroName,
+            BiFunction<Schema, Object, Object> toRaw,
+            BiFunction<Schema, Object, Object> fromRaw) {
+        this.connectName = connectName;
+        this.avroName = avroName;
+        this.toRaw = toRaw;
+        this.fromRaw = fromRaw;
+    }
+
+    static Optional<Logical> of(Schema schema) {
+        return Stream.of(values())
+                .filter(logical -> logical.connectName.equals(schema.name()))
+                .findFirst();
+    }
+
+    static Optional<Logical> named(@Nullable String avroName) {
+        return Stream.of(values())
+                .filter(logical -> logical.avroName.equals(avroName))
+                .findFirst();
+    }
+}

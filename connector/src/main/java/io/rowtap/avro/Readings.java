@@ -1,0 +1,237 @@
+package io.rowtap.avro;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.rowtap.avro.Reading.Reader;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.avro.Schema.Type;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.kafka.connect.data.Decimal;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+
+/** Maps an Avro schema to the Connect schema that Confluent's converter gives it, with a reader. An instance serves one schema. */
+final class Readings {
+    /** Structs need their finished schema, which is known only once it is settled whether they are optional. */
+    private record Draft(SchemaBuilder schema, Function<Schema, Reader> reader) {}
+
+    private final Set<String> enclosing = new HashSet<>();
+
+    Reading ofWhole(org.apache.avro.Schema avro) {
+        if (avro.getType() == Type.BYTES) {
+            return finish(described(
+                    avro,
+                    new Draft(
+                            SchemaBuilder.bytes(),
+                            schema -> in -> in.inputStream().readAllBytes())));
+        }
+        return of(avro);
+    }
+
+    private Reading of(org.apache.avro.Schema avro) {
+        return finish(draft(avro));
+    }
+
+    private static Reading finish(Draft draft) {
+        Schema schema = draft.schema.build();
+        return new Reading(schema, draft.reader.apply(schema));
+    }
+
+    private Draft draft(org.apache.avro.Schema avro) {
+        String small = requireNonNullElse(avro.getProp("connect.type"), "");
+        return described(
+                avro,
+                switch (avro.getType()) {
+                    case INT ->
+                        switch (small) {
+                            case "int8" -> plain(SchemaBuilder.int8(), in -> (byte) in.readInt());
+                            case "int16" -> plain(SchemaBuilder.int16(), in -> (short) in.readInt());
+                            default -> plain(SchemaBuilder.int32(), BinaryDecoder::readInt);
+                        };
+                    case LONG -> plain(SchemaBuilder.int64(), BinaryDecoder::readLong);
+                    case FLOAT -> plain(SchemaBuilder.float32(), BinaryDecoder::readFloat);
+                    case DOUBLE -> plain(SchemaBuilder.float64(), BinaryDecoder::readDouble);
+                    case BOOLEAN -> plain(SchemaBuilder.bool(), BinaryDecoder::readBoolean);
+                    case STRING -> plain(SchemaBuilder.string(), BinaryDecoder::readString);
+                    case ENUM ->
+                        plain(
+                                SchemaBuilder.string().name(avro.getFullName()),
+                                in -> avro.getEnumSymbols().get(in.readEnum()));
+                    case BYTES -> plain(SchemaBuilder.bytes(), in -> ValueWriter.bytes(in.readBytes(null)));
+                    case FIXED ->
+                        plain(SchemaBuilder.bytes(), in -> {
+                            byte[] bytes = new byte[avro.getFixedSize()];
+                            in.readFixed(bytes);
+                            return bytes;
+                        });
+                    case NULL -> plain(SchemaBuilder.string().optional(), in -> null);
+                    case ARRAY ->
+                        isEntry(avro.getElementType())
+                                ? map(
+                                        of(avro.getElementType().getField("key").schema()),
+                                        of(avro.getElementType()
+                                                .getField("value")
+                                                .schema()))
+                                : array(of(avro.getElementType()));
+                    case MAP ->
+                        map(new Reading(Schema.STRING_SCHEMA, BinaryDecoder::readString), of(avro.getValueType()));
+                    case RECORD -> struct(avro);
+                    case UNION -> union(avro.getTypes());
+                });
+    }
+
+    private static Draft plain(SchemaBuilder schema, Reader reader) {
+        return new Draft(schema, finished -> reader);
+    }
+
+    private static boolean isEntry(org.apache.avro.Schema element) {
+        return element.getFullName().equals(AvroSchemas.NAMESPACE + "." + AvroSchemas.MAP_ENTRY)
+                || AvroSchemas.MAP_ENTRY.equals(element.getProp(AvroSchemas.INTERNAL_TYPE));
+    }
+
+    private static Draft array(Reading element) {
+        return plain(SchemaBuilder.array(element.schema()), in -> {
+            List<@Nullable Object> list = new ArrayList<>();
+            for (long left = in.readArrayStart(); left > 0; left = left == 1 ? in.arrayNext() : left - 1) {
+                list.add(element.reader().read(in));
+            }
+            return list;
+        });
+    }
+
+    private static Draft map(Reading key, Reading value) {
+        return plain(SchemaBuilder.map(key.schema(), value.schema()), in -> {
+            Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+            for (long left = in.readMapStart(); left > 0; left = left == 1 ? in.mapNext() : left - 1) {
+                map.put(key.reader().read(in), value.reader().read(in));
+            }
+            return map;
+        });
+    }
+
+    private Draft struct(org.apache.avro.Schema record) {
+        if (!enclosing.add(record.getFullName())) {
+            throw new DataException("The record " + record.getFullName()
+                    + " contains itself, which this converter cannot map to Connect");
+        }
+        SchemaBuilder struct = SchemaBuilder.struct();
+        if (!record.getFullName().startsWith(AvroSchemas.UNNAMED) && record.getProp("connect.name") == null) {
+            struct.name(record.getFullName());
+        }
+        List<Reader> readers = new ArrayList<>();
+        for (org.apache.avro.Schema.Field field : record.getFields()) {
+            Reading reading = ofField(field);
+            struct.field(field.name(), reading.schema());
+            readers.add(reading.reader());
+        }
+        enclosing.remove(record.getFullName());
+        return new Draft(struct, schema -> in -> {
+            Struct value = new Struct(schema);
+            for (Field field : schema.fields()) {
+                value.put(field, readers.get(field.index()).read(in));
+            }
+            return value;
+        });
+    }
+
+    /** A default is read like any other value, from the bytes that Avro makes of it. */
+    private Reading ofField(org.apache.avro.Schema.Field field) {
+        Draft draft = draft(field.schema());
+        Object fallback = field.hasDefaultValue() ? GenericData.get().getDefaultValue(field) : null;
+        if (fallback != null) {
+            try {
+                ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+                new GenericDatumWriter<>(field.schema())
+                        .write(fallback, EncoderFactory.get().directBinaryEncoder(bytes, null));
+                draft.schema.defaultValue(draft.reader
+                        .apply(draft.schema)
+                        .read(DecoderFactory.get().binaryDecoder(bytes.toByteArray(), null)));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return finish(draft);
+    }
+
+    /** Of one type and null, it is that type, optional. Any other is a struct with a field for each branch. */
+    private Draft union(List<org.apache.avro.Schema> branches) {
+        List<org.apache.avro.Schema> values = branches.stream()
+                .filter(branch -> branch.getType() != Type.NULL)
+                .toList();
+        if (values.size() == 1 && branches.size() == 2) {
+            Draft value = draft(values.get(0));
+            int index = branches.indexOf(values.get(0));
+            return new Draft(value.schema.optional(), schema -> {
+                Reader reader = value.reader.apply(schema);
+                return in -> in.readIndex() == index ? reader.read(in) : null;
+            });
+        }
+        SchemaBuilder struct = SchemaBuilder.struct().name(AvroSchemas.NAMESPACE + ".Union");
+        Map<String, Reader> readers = new HashMap<>();
+        for (org.apache.avro.Schema branch : values) {
+            Draft draft = draft(branch);
+            draft.schema.optional();
+            Reading reading = finish(draft);
+            struct.field(branch.getName(), reading.schema());
+            readers.put(branch.getName(), reading.reader());
+        }
+        return new Draft(values.size() < branches.size() ? struct.optional() : struct, schema -> in -> {
+            String name = branches.get(in.readIndex()).getName();
+            Reader reader = readers.get(name);
+            return reader == null ? null : new Struct(schema).put(name, reader.read(in));
+        });
+    }
+
+    private static Draft described(org.apache.avro.Schema avro, Draft draft) {
+        SchemaBuilder schema = draft.schema;
+        Optional<Logical> logical = Logical.named(avro.getProp("logicalType"));
+        if (schema.name() == null) {
+            logical.map(known -> known.connectName)
+                    .or(() -> Optional.ofNullable(avro.getProp("connect.name")))
+                    .ifPresent(schema::name);
+        }
+        Optional.ofNullable(avro.getProp("connect.doc")).ifPresent(schema::doc);
+        if (avro.getObjectProp("connect.version") instanceof Integer version) {
+            schema.version(version);
+        } else if (logical.isPresent()) {
+            schema.version(1);
+        }
+        if (avro.getObjectProp("connect.parameters") instanceof Map<?, ?> parameters) {
+            parameters.forEach((key, value) -> schema.parameter(key.toString(), value.toString()));
+        } else if (logical.filter(Logical.DECIMAL::equals).isPresent()) {
+            schema.parameter(Decimal.SCALE_FIELD, Objects.toString(avro.getObjectProp("scale"), "0"));
+            schema.parameter(
+                    Logical.PRECISION,
+                    Objects.toString(avro.getObjectProp("precision"), String.valueOf(Logical.DEFAULT_PRECISION)));
+        }
+        return avro.getType() == Type.UNION
+                ? draft
+                : Logical.of(schema)
+                        .map(type -> new Draft(schema, finished -> {
+                            Reader raw = draft.reader.apply(finished);
+                            return in -> type.fromRaw.apply(finished, requireNonNull(raw.read(in)));
+                        }))
+                        .orElse(draft);
+    }
+}

@@ -1,0 +1,124 @@
+package io.rowtap.avro;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rowtap.RowtapException;
+import java.io.IOError;
+import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import okhttp3.HttpUrl;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Confluent's REST API for schemas. It waits out an outage itself and then throws an Error, because Connect drops the
+ * record after any Exception if errors are tolerated, and on 3.x after a retriable one even if they are not.
+ */
+final class Registry {
+    private static final Logger log = LoggerFactory.getLogger(Registry.class);
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final String MEDIA_TYPE = "application/vnd.schemaregistry.v1+json";
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+    private static final long LONGEST_WAIT_MS = 10_000;
+
+    private final RegistrySettings settings;
+    private final HttpClient client;
+
+    Registry(RegistrySettings settings) {
+        this.settings = settings;
+        this.client = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .connectTimeout(TIMEOUT)
+                .sslContext(settings.tls())
+                .build();
+    }
+
+    int idOf(String subject, String schema) {
+        List<String> path =
+                settings.registers() ? List.of("subjects", subject, "versions") : List.of("subjects", subject);
+        return call(path, JSON.createObjectNode().put("schema", schema).toString(), "id")
+                .asInt();
+    }
+
+    String schemaOf(int id) {
+        return call(List.of("schemas", "ids", String.valueOf(id)), null, "schema")
+                .asText();
+    }
+
+    private JsonNode call(List<String> path, @Nullable String body, String member) {
+        List<HttpUrl> urls = settings.urls();
+        Instant deadline = Instant.now().plus(settings.retryTimeout());
+        try {
+            for (int attempt = 0; ; attempt++) {
+                HttpUrl base = urls.get(attempt % urls.size());
+                HttpUrl.Builder url = base.newBuilder().username("").password("");
+                path.forEach(url::addPathSegment);
+                try {
+                    return send(url.build(), settings.authorization(base), body, member);
+                } catch (IOException e) {
+                    String problem = "The schema registry at " + url + " failed: " + e;
+                    if (attempt + 1 >= urls.size() && Instant.now().isAfter(deadline)) {
+                        throw fatal(problem + ". Restart the task once it is back; no record has been dropped");
+                    }
+                    log.warn("{}; trying again", problem);
+                    Thread.sleep(Math.min(LONGEST_WAIT_MS, 100L << Math.min(10, attempt / urls.size())));
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw fatal("The task was stopped while it waited for the schema registry");
+        }
+    }
+
+    private JsonNode send(HttpUrl url, Optional<String> authorization, @Nullable String body, String member)
+            throws IOException, InterruptedException {
+        HttpRequest.Builder request =
+                HttpRequest.newBuilder(url.uri()).timeout(TIMEOUT).header("Accept", MEDIA_TYPE + ", application/json");
+        authorization.ifPresent(value -> request.header("Authorization", value));
+        if (body != null) {
+            request.header("Content-Type", MEDIA_TYPE).POST(HttpRequest.BodyPublishers.ofString(body));
+        }
+        HttpResponse<String> reply;
+        try {
+            reply = client.send(request.build(), HttpResponse.BodyHandlers.ofString());
+        } catch (javax.net.ssl.SSLHandshakeException e) {
+            if (e.getCause() instanceof GeneralSecurityException
+                    || String.valueOf(e.getMessage()).contains("PKIX")) {
+                throw fatal(
+                        url + " has a certificate that is not trusted. Set schema.registry.ssl.truststore.location");
+            }
+            throw e;
+        }
+        int status = reply.statusCode();
+        String answer = url + " answered " + status + " " + RowtapException.excerpt(reply.body());
+        if (status == 401 || status == 403) {
+            throw fatal(answer + ". Check basic.auth.user.info");
+        } else if (status == 404 || status == 409 || status == 422) {
+            throw new DataException(
+                    answer
+                            + (status == 404
+                                    ? ". Check schema.registry.url, and that the schema is registered"
+                                    : ". The registry refuses this schema: undo the change of columns, write to a new topic, or relax the subject's compatibility"));
+        } else if (status >= 300 && status < 500 && status != 408 && status != 429) {
+            throw fatal(answer + ". Check schema.registry.url");
+        }
+        JsonNode value = status == 200 ? JSON.readTree(reply.body()).get(member) : null;
+        if (value == null) {
+            throw new IOException(answer);
+        }
+        return value;
+    }
+
+    private static IOError fatal(String message) {
+        return new IOError(new IOException(message));
+    }
+}

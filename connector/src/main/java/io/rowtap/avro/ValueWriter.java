@@ -1,0 +1,132 @@
+package io.rowtap.avro;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.avro.io.Encoder;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+
+/** Writes Connect values straight to Avro's bytes. All that depends on the schema is decided once, when it is made. */
+@FunctionalInterface
+interface ValueWriter {
+    void write(Object value, Encoder out) throws IOException;
+
+    /** A record's key or value, which is never null, and whose plain bytes go without their length. */
+    static ValueWriter ofWhole(Schema schema) {
+        return schema.type() == Schema.Type.BYTES
+                ? withLogical(schema, (value, out) -> out.writeFixed(bytes(value)))
+                : required(schema);
+    }
+
+    /** Writes a value that stands within another. */
+    final class Member {
+        private final ValueWriter writer;
+        private final boolean optional;
+        private final int nullBranch;
+        private final @Nullable Object fallback;
+
+        Member(Schema schema) {
+            this.writer = required(schema);
+            this.optional = schema.isOptional();
+            this.nullBranch = AvroSchemas.nullBranch(schema);
+            this.fallback = optional ? null : schema.defaultValue();
+        }
+
+        void write(@Nullable Object given, Encoder out) throws IOException {
+            Object value = given == null ? fallback : given;
+            if (optional) {
+                out.writeIndex(value == null ? nullBranch : 1 - nullBranch);
+            } else if (value == null) {
+                throw new DataException("A value is null, and its schema is not optional");
+            }
+            if (value != null) {
+                writer.write(value, out);
+            }
+        }
+    }
+
+    private static ValueWriter required(Schema schema) {
+        return withLogical(
+                schema,
+                switch (schema.type()) {
+                    case INT8, INT16, INT32 -> (value, out) -> out.writeInt(((Number) value).intValue());
+                    case INT64 -> (value, out) -> out.writeLong((Long) value);
+                    case FLOAT32 -> (value, out) -> out.writeFloat((Float) value);
+                    case FLOAT64 -> (value, out) -> out.writeDouble((Double) value);
+                    case BOOLEAN -> (value, out) -> out.writeBoolean((Boolean) value);
+                    case STRING -> (value, out) -> out.writeString((String) value);
+                    case BYTES -> (value, out) -> out.writeBytes(bytes(value));
+                    case ARRAY -> array(new Member(schema.valueSchema()));
+                    case MAP -> map(new Member(schema.keySchema()), new Member(schema.valueSchema()));
+                    case STRUCT -> struct(schema);
+                });
+    }
+
+    private static ValueWriter withLogical(Schema schema, ValueWriter raw) {
+        return Logical.of(schema)
+                .<ValueWriter>map(logical -> (value, out) -> raw.write(logical.toRaw.apply(schema, value), out))
+                .orElse(raw);
+    }
+
+    static byte[] bytes(Object value) {
+        if (value instanceof ByteBuffer buffer) {
+            byte[] bytes = new byte[buffer.remaining()];
+            buffer.duplicate().get(bytes);
+            return bytes;
+        }
+        return (byte[]) value;
+    }
+
+    private static ValueWriter array(Member element) {
+        return (value, out) -> {
+            Collection<?> elements = (Collection<?>) value;
+            out.writeArrayStart();
+            out.setItemCount(elements.size());
+            for (Object each : elements) {
+                out.startItem();
+                element.write(each, out);
+            }
+            out.writeArrayEnd();
+        };
+    }
+
+    /** An Avro map and an array of key and value records have the same bytes. */
+    private static ValueWriter map(Member key, Member member) {
+        return (value, out) -> {
+            Map<?, ?> map = (Map<?, ?>) value;
+            out.writeMapStart();
+            out.setItemCount(map.size());
+            for (Map.Entry<?, ?> entry : map.entrySet()) {
+                out.startItem();
+                key.write(entry.getKey(), out);
+                member.write(entry.getValue(), out);
+            }
+            out.writeMapEnd();
+        };
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Comparing schemas is slow, and nearly all are the same instance.
+    private static ValueWriter struct(Schema schema) {
+        Field[] fields = schema.fields().toArray(Field[]::new);
+        Member[] members =
+                Stream.of(fields).map(field -> new Member(field.schema())).toArray(Member[]::new);
+        return (value, out) -> {
+            Struct struct = (Struct) value;
+            if (struct.schema() != schema && !struct.schema().fields().equals(schema.fields())) {
+                throw new DataException("A struct has other fields than its schema " + schema.name());
+            }
+            for (int i = 0; i < fields.length; i++) {
+                Field field = fields[i];
+                // Struct.get would turn a null into the field's default.
+                members[i].write(
+                        members[i].nullBranch == 0 ? struct.get(field) : struct.getWithoutDefault(field.name()), out);
+            }
+        };
+    }
+}

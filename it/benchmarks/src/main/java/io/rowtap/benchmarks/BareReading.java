@@ -1,0 +1,45 @@
+package io.rowtap.benchmarks;
+
+import java.io.ByteArrayInputStream;
+import java.util.function.Consumer;
+import java.io.IOException;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import okhttp3.OkHttpClient;
+/** The floor: the same pages are fetched, and their parser passes over them and keeps nothing. */
+record BareReading(Orders orders, String url) implements Reading {
+    private static final OkHttpClient CLIENT = new OkHttpClient();
+    private static final JsonFactory JSON = new JsonFactory();
+    private static final javax.xml.stream.XMLInputFactory XML = new com.ctc.wstx.stax.WstxInputFactory();
+
+    @Override
+    public long read(Consumer<Object> sink) throws Exception {
+        long start = Reading.cpuNanos();
+        for (int after = 0; after <= ROWS; after += PAGE) {
+            try (okhttp3.Response response = CLIENT.newCall(new okhttp3.Request.Builder().url(url + "?after=" + after).build()).execute()) {
+                sink.accept(pass(response.body().bytes()));
+            }
+        }
+        return Reading.cpuNanos() - start;
+    }
+
+    private long pass(byte[] page) throws IOException, javax.xml.stream.XMLStreamException {
+        long count = 0;
+        if (orders == Orders.CSV) {
+            try (var lines = de.siegmar.fastcsv.reader.CsvReader.builder().ofCsvRecord(new ByteArrayInputStream(page)).stream()) {
+                return lines.mapToLong(line -> line.getFieldCount()).sum();
+            }
+        } else if (orders == Orders.XML) {
+            for (var reader = XML.createXMLStreamReader(new ByteArrayInputStream(page)); reader.hasNext(); ) {
+                count += reader.next();
+            }
+            return count;
+        }
+        try (JsonParser parser = JSON.createParser(page)) {
+            while (parser.nextToken() != null) {
+                count++;
+            }
+        }
+        return count;
+    }
+}
