@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class Rehearsal extends Variables {
     private static final Text STAND_IN = Text.of("1", Text.Origin.USER);
 
-    private static final Text NUMBER_OR_DATE = Text.of("20240101", Text.Origin.USER);
-
     /** A call, and the inputs that it would have. */
     record Planned(CallStatement call, Item inputs, boolean conditional) {}
 

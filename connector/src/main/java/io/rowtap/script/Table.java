@@ -230,7 +230,17 @@ public final class Table {
             Call call = call(planned.call(), planned.inputs(), layout, List.of(), session);
             // What is set under a condition is not known yet.
             if (!planned.conditional() && (call.settings().has(Call.URI) || !setsUri())) {
-                sources.open(call, Rehearsal.ANYTHING.with(placeholders(unknown)));
+                Scope known = Rehearsal.ANYTHING.with(placeholders(unknown));
+                try {
+                    sources.open(call, known);
+                } catch (RowtapException withNumbers) {
+                    // A formatter may want a date where the stand-in is a number.
+                    sources.open(
+                            call,
+                            known.with(placeholder -> placeholder.matches("cursor|loop|(chunk|parent)\\..*")
+                                    ? Text.of("2024-01-01T00:00:00Z", Text.Origin.USER)
+                                    : null));
+                }
             }
         }
         boolean needsOnePass =

@@ -1,13 +1,13 @@
 package io.rowtap.it;
 
-import java.util.List;
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.util.List;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.junit.jupiter.api.AutoClose;
@@ -51,10 +51,20 @@ class ArchiveIT {
                 .noneMatch(name -> name.matches(".*/lib/(connect-|kafka-clients|slf4j-|picocli).*"));
     }
 
-@Test
-void itsNoticesListExactlyTheBundledJars() throws IOException {
-    String notices = new String(archive.getInputStream(archive.getEntry(TOP + "doc/THIRD-PARTY.md")).readAllBytes(), UTF_8);
-    List<String> listed = Pattern.compile("`([^`]+\\.jar)`").matcher(notices).results().map(jar -> TOP + "lib/" + jar.group(1)).toList();
-    assertThat(archive.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".jar") && !name.contains("/lib/kafka-connect-rowtap"))).containsExactlyInAnyOrderElementsOf(listed);
-}
+    @Test
+    void itsNoticesListExactlyTheBundledJars() throws IOException {
+        String notices = new String(
+                archive.getInputStream(archive.getEntry(TOP + "doc/THIRD-PARTY.md"))
+                        .readAllBytes(),
+                UTF_8);
+        List<String> listed = Pattern.compile("`([^`]+\\.jar)`")
+                .matcher(notices)
+                .results()
+                .map(jar -> TOP + "lib/" + jar.group(1))
+                .toList();
+        assertThat(archive.stream()
+                        .map(ZipEntry::getName)
+                        .filter(name -> name.endsWith(".jar") && !name.contains("/lib/kafka-connect-rowtap")))
+                .containsExactlyInAnyOrderElementsOf(listed);
+    }
 }

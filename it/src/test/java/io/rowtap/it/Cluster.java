@@ -1,7 +1,7 @@
 package io.rowtap.it;
 
-import java.io.Closeable;
 import io.rowtap.cli.kafka.LocalBroker;
+import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -19,31 +19,36 @@ final class Cluster implements AutoCloseable {
     private final Path plugins = folder.resolve("plugins");
     private final List<Worker> workers = new ArrayList<>();
     private final Closeable broker;
-private final String address;
+    private final String address;
     private Worker sharedWorker;
 
     Cluster() throws IOException, URISyntaxException {
         String image = System.getProperty("rowtap.broker.image", "");
-if (image.isEmpty()) {
-    Path brokerMain = Path.of(LocalBroker.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    LocalBroker local = LocalBroker.launch(folder, folder.resolve("broker.log"), Build.stockKafka() + File.pathSeparator + brokerMain);
-    broker = local::close;
-    address = local.address();
-} else {
-    var container = new org.testcontainers.kafka.KafkaContainer(image);
-    container.start();
-    broker = container::close;
-    address = container.getBootstrapServers();
-}
-unpackArchive();
+        if (image.isEmpty()) {
+            Path brokerMain = Path.of(LocalBroker.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI());
+            LocalBroker local = LocalBroker.launch(
+                    folder, folder.resolve("broker.log"), Build.stockKafka() + File.pathSeparator + brokerMain);
+            broker = local::close;
+            address = local.address();
+        } else {
+            var container = new org.testcontainers.kafka.KafkaContainer(image);
+            container.start();
+            broker = container::close;
+            address = container.getBootstrapServers();
+        }
+        unpackArchive();
     }
 
     String address() {
         return address;
-}
+    }
 
-Path plugins() {
-    return plugins;
+    Path plugins() {
+        return plugins;
     }
 
     /** The worker for tests that neither kill it nor need settings of their own. */

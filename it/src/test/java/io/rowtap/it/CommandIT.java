@@ -81,21 +81,34 @@ class CommandIT {
         }
     }
 
-@Test
-void deploySendsTheRsdsInlineAndShowsAFailure(Cluster cluster) throws IOException {
-    ConnectApi connect = cluster.worker().api();
-    try (DemoApi api = new DemoApi(new Shop(Instant.now()), FakeApi.ANY_PORT);
-            Topic orders = cluster.topic("deployed.orders")) {
-        try (Launch wrong = new Launch("deploy", DEMO, "--connect", connect.url(), "name=deployed", "input.api=" + api.url() + "/nowhere", "request.param.key=hunter2hunter2")) {
-            assertThat(wrong.awaitExit(1)).contains("Created deployed", "has failed", "404").doesNotContain("hunter2", "\tat ");
+    @Test
+    void deploySendsTheRsdsInlineAndShowsAFailure(Cluster cluster) throws IOException {
+        ConnectApi connect = cluster.worker().api();
+        try (DemoApi api = new DemoApi(new Shop(Instant.now()), FakeApi.ANY_PORT);
+                Topic orders = cluster.topic("deployed.orders")) {
+            try (Launch wrong = new Launch(
+                    "deploy",
+                    DEMO,
+                    "--connect",
+                    connect.url(),
+                    "name=deployed",
+                    "input.api=" + api.url() + "/nowhere",
+                    "request.param.key=hunter2hunter2")) {
+                assertThat(wrong.awaitExit(1))
+                        .contains("Created deployed", "has failed", "404")
+                        .doesNotContain("hunter2", "\tat ");
+            }
+            try (Launch right =
+                    new Launch("deploy", DEMO, "--connect", connect.url(), "name=deployed", "input.api=" + api.url())) {
+                assertThat(right.awaitExit(0)).contains("Updated deployed", "RUNNING");
+            }
+            assertThat(orders.awaitRows(240)).hasSize(240);
+            assertThat(connect.call("GET", "/connectors/deployed/config", "").fieldNames())
+                    .toIterable()
+                    .contains("table.orders.rsd")
+                    .doesNotContain("location");
+        } finally {
+            connect.delete("deployed");
         }
-        try (Launch right = new Launch("deploy", DEMO, "--connect", connect.url(), "name=deployed", "input.api=" + api.url())) {
-            assertThat(right.awaitExit(0)).contains("Updated deployed", "RUNNING");
-        }
-        assertThat(orders.awaitRows(240)).hasSize(240);
-        assertThat(connect.call("GET", "/connectors/deployed/config", "").fieldNames()).toIterable().contains("table.orders.rsd").doesNotContain("location");
-    } finally {
-        connect.delete("deployed");
     }
-}
 }

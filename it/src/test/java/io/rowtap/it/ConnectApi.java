@@ -30,10 +30,10 @@ final class ConnectApi {
     }
 
     String url() {
-    return url;
-}
+        return url;
+    }
 
-boolean isHealthy() throws InterruptedException {
+    boolean isHealthy() throws InterruptedException {
         try {
             return send("GET", "/health", "").statusCode() == 200;
         } catch (IOException notListening) {

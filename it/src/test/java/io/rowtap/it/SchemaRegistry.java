@@ -1,12 +1,14 @@
 package io.rowtap.it;
 
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.io.IOException;
+import static org.awaitility.Awaitility.await;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowtap.cli.kafka.Jvm;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import static org.awaitility.Awaitility.await;
+import java.time.Duration;
+
 /** Apicurio's registry in a JVM of its own, by its Confluent API, with Confluent's default rule for compatibility. */
 final class SchemaRegistry implements AutoCloseable {
     private final String address = Jvm.freeAddress();
@@ -15,10 +17,22 @@ final class SchemaRegistry implements AutoCloseable {
 
     SchemaRegistry() throws IOException {
         Path log = Build.newFolder("registry").resolve("registry.log");
-        process = new ProcessBuilder(Jvm.command(), "-Xmx512m", "-Dquarkus.http.port=" + address.replaceFirst(".*:", ""), "-jar", Build.HOME.resolve("it/registry/target/registry-runner.jar").toString())
-                .redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        process = new ProcessBuilder(
+                        Jvm.command(),
+                        "-Xmx512m",
+                        "-Dquarkus.http.port=" + address.replaceFirst(".*:", ""),
+                        "-jar",
+                        Build.HOME
+                                .resolve("it/registry/target/registry-runner.jar")
+                                .toString())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
-        await("the registry that logs to " + log).atMost(Duration.ofMinutes(2)).failFast(() -> !process.isAlive()).ignoreExceptions()
+        await("the registry that logs to " + log)
+                .atMost(Duration.ofMinutes(2))
+                .failFast(() -> !process.isAlive())
+                .ignoreExceptions()
                 .untilAsserted(() -> rest.call("PUT", "/config", "{\"compatibility\":\"BACKWARD\"}"));
     }
 
@@ -32,7 +46,9 @@ final class SchemaRegistry implements AutoCloseable {
 
     /** Decodes with nothing of Rowtap's. */
     Object decode(byte[] record) throws IOException {
-        String schema = get("/schemas/ids/" + ByteBuffer.wrap(record).getInt(1)).get("schema").asText();
+        String schema = get("/schemas/ids/" + ByteBuffer.wrap(record).getInt(1))
+                .get("schema")
+                .asText();
         return new org.apache.avro.generic.GenericDatumReader<>(new org.apache.avro.Schema.Parser().parse(schema))
                 .read(null, org.apache.avro.io.DecoderFactory.get().binaryDecoder(record, 5, record.length - 5, null));
     }

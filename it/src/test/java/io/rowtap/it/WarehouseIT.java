@@ -1,26 +1,27 @@
 package io.rowtap.it;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
-import java.time.Duration;
-import java.util.HashMap;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.jupiter.api.Test;
-import io.rowtap.cli.kafka.TopicReader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rowtap.cli.kafka.TopicReader;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import com.fasterxml.jackson.core.type.TypeReference;
 
 /** API, Rowtap, Avro and a registry, Debezium's JDBC sink under the sample config, PostgreSQL. */
 @ExtendWith(SharedCluster.class)
@@ -41,9 +42,17 @@ class WarehouseIT {
     @BeforeAll
     static void start(Cluster cluster) throws IOException {
         registry = new SchemaRegistry();
-        postgres = EmbeddedPostgres.builder().setServerConfig("listen_addresses", "127.0.0.1").start();
-        worker = cluster.startWorker("warehouse", "512m", Map.of("plugin.path", cluster.plugins() + "," + Build.HOME.resolve("it/target/sinks"),
-                "consumer.metadata.max.age.ms", "1000"));
+        postgres = EmbeddedPostgres.builder()
+                .setServerConfig("listen_addresses", "127.0.0.1")
+                .start();
+        worker = cluster.startWorker(
+                "warehouse",
+                "512m",
+                Map.of(
+                        "plugin.path",
+                        cluster.plugins() + "," + Build.HOME.resolve("it/target/sinks"),
+                        "consumer.metadata.max.age.ms",
+                        "1000"));
     }
 
     private FakeApi serve(String first) throws IOException {
@@ -52,8 +61,19 @@ class WarehouseIT {
     }
 
     private static void connect(String name, String topics, Map<String, String> settings) throws IOException {
-        Map<String, String> sink = JSON.convertValue(JSON.readTree(Build.HOME.resolve("config/sinks/postgresql.json").toFile()).get("config"), new TypeReference<>() {});
-        sink.putAll(Map.of("topics", topics, "connection.url", "jdbc:postgresql://127.0.0.1:" + postgres.getPort() + "/postgres", "connection.username", "postgres", "connection.password", "unused"));
+        Map<String, String> sink = JSON.convertValue(
+                JSON.readTree(Build.HOME.resolve("config/sinks/postgresql.json").toFile())
+                        .get("config"),
+                new TypeReference<>() {});
+        sink.putAll(Map.of(
+                "topics",
+                topics,
+                "connection.url",
+                "jdbc:postgresql://127.0.0.1:" + postgres.getPort() + "/postgres",
+                "connection.username",
+                "postgres",
+                "connection.password",
+                "unused"));
         sink.replaceAll((key, value) -> key.endsWith("registry.url") ? registry.url() : value);
         Map<String, String> source = new HashMap<>(sink);
         source.keySet().removeIf(key -> !key.contains("converter"));
@@ -64,25 +84,44 @@ class WarehouseIT {
     }
 
     private static void awaitRows(String sql, String... expected) {
-        await().atMost(Duration.ofMinutes(2)).ignoreExceptionsInstanceOf(SQLException.class).untilAsserted(() -> {
-            List<String> found = new ArrayList<>();
-            try (Connection connection = postgres.getPostgresDatabase().getConnection();
-                    Statement statement = connection.createStatement();
-                    ResultSet result = statement.executeQuery(sql)) {
-                while (result.next()) {
-                    found.add(result.getString(1));
-                }
-            }
-            assertThat(found).containsExactlyInAnyOrder(expected);
-        });
+        await().atMost(Duration.ofMinutes(2))
+                .ignoreExceptionsInstanceOf(SQLException.class)
+                .untilAsserted(() -> {
+                    List<String> found = new ArrayList<>();
+                    try (Connection connection = postgres.getPostgresDatabase().getConnection();
+                            Statement statement = connection.createStatement();
+                            ResultSet result = statement.executeQuery(sql)) {
+                        while (result.next()) {
+                            found.add(result.getString(1));
+                        }
+                    }
+                    assertThat(found).containsExactlyInAnyOrder(expected);
+                });
     }
 
     @Test
     void exactValuesUpsertsDeletesAndALateColumn(Cluster cluster) throws IOException {
-        try (FakeApi api = serve("{'id':1,'total':12345678901234567890.12,'at':'2024-03-31T02:30:00.123+02:00'},{'id':2,'total':0.1,'at':null}");
+        try (FakeApi api = serve(
+                        "{'id':1,'total':12345678901234567890.12,'at':'2024-03-31T02:30:00.123+02:00'},{'id':2,'total':0.1,'at':null}");
                 TopicReader topic = new TopicReader(cluster.address(), Instant.EPOCH)) {
-            connect("exact", "exact.orders", Map.of("table.orders.uri", api.url(), "mode", "changes", "deletes", "true", "key.columns", "id", "column.type.total", "decimal(38,2)"));
-            awaitRows("SELECT concat_ws('|', id, total, at) FROM exact_orders", "1|12345678901234567890.12|2024-03-31 00:30:00.123", "2|0.10");
+            connect(
+                    "exact",
+                    "exact.orders",
+                    Map.of(
+                            "table.orders.uri",
+                            api.url(),
+                            "mode",
+                            "changes",
+                            "deletes",
+                            "true",
+                            "key.columns",
+                            "id",
+                            "column.type.total",
+                            "decimal(38,2)"));
+            awaitRows(
+                    "SELECT concat_ws('|', id, total, at) FROM exact_orders",
+                    "1|12345678901234567890.12|2024-03-31 00:30:00.123",
+                    "2|0.10");
 
             rows = "{'id':1,'total':5,'city':'Malmö'}";
             awaitRows("SELECT concat_ws('|', id, total, at, city) FROM exact_orders", "1|5.00|Malmö");
@@ -102,8 +141,15 @@ class WarehouseIT {
     @Test
     void relationalTablesJoin() throws IOException {
         try (FakeApi api = serve("{'no':1,'lines':[{'sku':'a'},{'sku':'b'}]},{'no':2,'lines':[{'sku':'a'}]}")) {
-            connect("joined", "joined.data,joined.lines", Map.of("table.orders.uri", api.url(), "data.model", "Relational"));
-            awaitRows("SELECT o.no || l.sku FROM joined_data o JOIN joined_lines l ON l.data_id = o._id", "1a", "1b", "2a");
+            connect(
+                    "joined",
+                    "joined.data,joined.lines",
+                    Map.of("table.orders.uri", api.url(), "data.model", "Relational"));
+            awaitRows(
+                    "SELECT o.no || l.sku FROM joined_data o JOIN joined_lines l ON l.data_id = o._id",
+                    "1a",
+                    "1b",
+                    "2a");
         }
     }
 }

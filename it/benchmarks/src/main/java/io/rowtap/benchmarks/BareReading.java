@@ -1,11 +1,12 @@
 package io.rowtap.benchmarks;
 
-import java.io.ByteArrayInputStream;
-import java.util.function.Consumer;
-import java.io.IOException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.function.Consumer;
 import okhttp3.OkHttpClient;
+
 /** The floor: the same pages are fetched, and their parser passes over them and keeps nothing. */
 record BareReading(Orders orders, String url) implements Reading {
     private static final OkHttpClient CLIENT = new OkHttpClient();
@@ -16,7 +17,10 @@ record BareReading(Orders orders, String url) implements Reading {
     public long read(Consumer<Object> sink) throws Exception {
         long start = Reading.cpuNanos();
         for (int after = 0; after <= ROWS; after += PAGE) {
-            try (okhttp3.Response response = CLIENT.newCall(new okhttp3.Request.Builder().url(url + "?after=" + after).build()).execute()) {
+            try (okhttp3.Response response = CLIENT.newCall(new okhttp3.Request.Builder()
+                            .url(url + "?after=" + after)
+                            .build())
+                    .execute()) {
                 sink.accept(pass(response.body().bytes()));
             }
         }
@@ -26,7 +30,10 @@ record BareReading(Orders orders, String url) implements Reading {
     private long pass(byte[] page) throws IOException, javax.xml.stream.XMLStreamException {
         long count = 0;
         if (orders == Orders.CSV) {
-            try (var lines = de.siegmar.fastcsv.reader.CsvReader.builder().ofCsvRecord(new ByteArrayInputStream(page)).stream()) {
+            try (var lines =
+                    de.siegmar.fastcsv.reader.CsvReader.builder()
+                            .ofCsvRecord(new ByteArrayInputStream(page))
+                            .stream()) {
                 return lines.mapToLong(line -> line.getFieldCount()).sum();
             }
         } else if (orders == Orders.XML) {

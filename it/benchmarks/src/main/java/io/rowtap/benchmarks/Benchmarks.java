@@ -16,8 +16,19 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs comparisons and prints their ratios, which hold on a noisy machine where times do not. */
 public final class Benchmarks {
-    private static final List<String> PAIRS = List.of("NARROW plain bare", "WIDE plain bare", "XML plain bare", "CSV plain bare", "NARROW script plain", "NARROW marks plain", "NARROW changes plain", "NARROW sql plain",
-"NARROW inferred plain", "NARROW flattened plain", "NARROW relational plain", "NARROW avro json");
+    private static final List<String> PAIRS = List.of(
+            "NARROW plain bare",
+            "WIDE plain bare",
+            "XML plain bare",
+            "CSV plain bare",
+            "NARROW script plain",
+            "NARROW marks plain",
+            "NARROW changes plain",
+            "NARROW sql plain",
+            "NARROW inferred plain",
+            "NARROW flattened plain",
+            "NARROW relational plain",
+            "NARROW avro json");
 
     private Benchmarks() {}
 

@@ -1,11 +1,11 @@
 package io.rowtap.benchmarks;
 
-import java.util.ArrayList;
 import io.rowtap.avro.AvroConverter;
-import java.util.function.Consumer;
+import io.rowtap.sync.Plan;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import io.rowtap.sync.Plan;
+import java.util.function.Consumer;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.storage.Converter;
 
@@ -23,7 +23,8 @@ final class Converting implements Reading {
     @Override
     public long read(Consumer<Object> sink) {
         long start = Reading.cpuNanos();
-        records.forEach(record -> sink.accept(converter.fromConnectData(record.topic(), record.valueSchema(), record.value())));
+        records.forEach(
+                record -> sink.accept(converter.fromConnectData(record.topic(), record.valueSchema(), record.value())));
         return Reading.cpuNanos() - start;
     }
 }

@@ -1,6 +1,7 @@
 package io.rowtap.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -31,12 +32,12 @@ final class OrdersApi implements AutoCloseable {
             }
         });
         server.createContext("/subjects", exchange -> {
-    try (exchange) {
-        exchange.sendResponseHeaders(200, 0);
-        exchange.getResponseBody().write("{\"id\":1}".getBytes(UTF_8));
-    }
-});
-server.start();
+            try (exchange) {
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write("{\"id\":1}".getBytes(UTF_8));
+            }
+        });
+        server.start();
     }
 
     String url() {

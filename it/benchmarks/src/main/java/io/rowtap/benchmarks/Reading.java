@@ -14,16 +14,16 @@ interface Reading {
     long read(Consumer<Object> sink) throws Exception;
 
     static long cpuNanos() {
-    return java.lang.management.ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
-}
+        return java.lang.management.ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+    }
 
-static Reading of(Orders orders, String way, String url) {
+    static Reading of(Orders orders, String way, String url) {
         if (way.equals("bare")) {
-    return new BareReading(orders, url);
-} else if (way.matches("avro|json")) {
-    return new Converting(Plan.of(config(orders, "plain", url)), way, url);
-}
-Plan plan = Plan.of(config(orders, way, url)).requireRunnable();
+            return new BareReading(orders, url);
+        } else if (way.matches("avro|json")) {
+            return new Converting(Plan.of(config(orders, "plain", url)), way, url);
+        }
+        Plan plan = Plan.of(config(orders, way, url)).requireRunnable();
         return sink -> {
             OneRun.Outcome outcome = OneRun.of(plan, sink::accept);
             if (outcome.rows() < ROWS) {
@@ -62,10 +62,10 @@ Plan plan = Plan.of(config(orders, way, url)).requireRunnable();
                     <api:call op="jsonproviderGet"><api:set attr="rows@next" value="[id]"/><api:push/></api:call>""".formatted(url)));
                     case "marks" -> Map.of("incremental.column", "updated_at");
                     case "changes" -> Map.of("mode", "changes");
-case "inferred" -> Map.of("table.t.rsd", "", "key.columns", "id");
-case "flattened" -> Map.of("data.model", "FlattenedDocuments");
-case "relational" -> Map.of("data.model", "Relational");
-case "sql" ->
+                    case "inferred" -> Map.of("table.t.rsd", "", "key.columns", "id");
+                    case "flattened" -> Map.of("data.model", "FlattenedDocuments");
+                    case "relational" -> Map.of("data.model", "Relational");
+                    case "sql" ->
                         Map.of(
                                 "query",
                                 "SELECT *, total * 2 AS doubled FROM t WHERE quantity >= 0 AND status <> 'lost'");

@@ -1,19 +1,21 @@
 package io.rowtap.benchmarks;
 
-import java.util.Collections;
-import io.rowtap.source.FileRoots;
-import java.nio.file.Files;
-import java.util.zip.GZIPOutputStream;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import io.rowtap.sync.Plan;
-import io.rowtap.settings.Type;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+
+import io.rowtap.settings.Type;
+import io.rowtap.source.FileRoots;
+import io.rowtap.sync.Plan;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+
 /** Reads a file of each format at 10 MB and at 100 MB, to show how time and memory grow. */
 final class Sizes {
     private static final int STEP = 1000;
@@ -26,8 +28,13 @@ final class Sizes {
         for (String extension : List.of("json", "jsonl", "xml", "csv", "csv.gz", "txt", "xlsx")) {
             Cost small = measure(extension, 10 << 20, 4);
             Cost large = measure(extension, 100 << 20, 1);
-            System.out.printf("%-7s %4.1f times the rows take %4.1f times as long; live heap %d MB, then %d MB%n",
-                    extension, (double) large.rows / small.rows, (double) large.nanos / small.nanos, small.heapBytes >> 20, large.heapBytes >> 20);
+            System.out.printf(
+                    "%-7s %4.1f times the rows take %4.1f times as long; live heap %d MB, then %d MB%n",
+                    extension,
+                    (double) large.rows / small.rows,
+                    (double) large.nanos / small.nanos,
+                    small.heapBytes >> 20,
+                    large.heapBytes >> 20);
         }
     }
 
@@ -36,8 +43,14 @@ final class Sizes {
         Path file = Files.createTempFile("orders", "." + extension);
         try {
             long rows = write(file, extension, bytes);
-            Plan plan = Plan.of(Map.of("table.t.uri", file.toUri().toString(), "fixed.widths", extension.equals("txt") ? String.join(",", Collections.nCopies(12, "26")) : ""),
-                    new FileRoots(List.of(file))).requireRunnable();
+            Plan plan = Plan.of(
+                            Map.of(
+                                    "table.t.uri",
+                                    file.toUri().toString(),
+                                    "fixed.widths",
+                                    extension.equals("txt") ? String.join(",", Collections.nCopies(12, "26")) : ""),
+                            new FileRoots(List.of(file)))
+                    .requireRunnable();
             long[] seen = {0};
             long[] heap = {0};
             OneRun.of(plan, batch -> {
@@ -51,10 +64,10 @@ final class Sizes {
             long nanos = 0;
             for (int round = 0; round < rounds; round++) {
                 long start = System.nanoTime();
-                rows = OneRun.of(plan, batch -> {}).rows();
+                seen[0] = OneRun.of(plan, batch -> {}).rows();
                 nanos = System.nanoTime() - start;
             }
-            return new Cost(rows, nanos, heap[0]);
+            return new Cost(seen[0], nanos, heap[0]);
         } finally {
             Files.delete(file);
         }
@@ -62,27 +75,45 @@ final class Sizes {
 
     /** Repeats one page until the text, before any packing, has about that size. Gives the number of rows. */
     private static long write(Path file, String extension, long bytes) throws IOException {
-        Orders orders = extension.startsWith("json") ? Orders.NARROW : extension.equals("xml") ? Orders.XML : Orders.CSV;
+        Orders orders =
+                extension.startsWith("json") ? Orders.NARROW : extension.equals("xml") ? Orders.XML : Orders.CSV;
         String page = new String(orders.page(0, STEP), UTF_8);
         if (extension.equals("txt")) {
-            page = page.lines().map(line -> Type.split(line, ",").stream().map("%-26s"::formatted).collect(joining()) + "\n").collect(joining());
+            page = page.lines()
+                    .map(line -> Type.split(line, ",").stream()
+                                    .map("%-26s"::formatted)
+                                    .collect(joining()) + "\n")
+                    .collect(joining());
         }
         long pages = bytes / page.length();
         try (OutputStream raw = Files.newOutputStream(file);
                 OutputStream out = extension.endsWith("gz") ? new GZIPOutputStream(raw) : raw) {
             int header = page.indexOf('\n') + 1;
             switch (extension) {
-                case "json" -> repeat(out, "[", page.substring("{\"data\":[".length(), page.length() - 2), ",", "]", pages);
-                case "jsonl" -> repeat(out, "", IntStream.range(0, STEP).mapToObj(id -> orders.order(id).toString()).collect(joining("\n")), "\n", "", pages);
+                case "json" ->
+                    repeat(out, "[", page.substring("{\"data\":[".length(), page.length() - 2), ",", "]", pages);
+                case "jsonl" ->
+                    repeat(
+                            out,
+                            "",
+                            IntStream.range(0, STEP)
+                                    .mapToObj(id -> orders.order(id).toString())
+                                    .collect(joining("\n")),
+                            "\n",
+                            "",
+                            pages);
                 case "xml" -> repeat(out, "<data>", page.replaceAll("</?data>", ""), "", "</data>", pages);
-                case "xlsx" -> workbook(out, page.lines().map(line -> Type.split(line, ",")).toList(), pages * STEP);
+                case "xlsx" ->
+                    workbook(
+                            out, page.lines().map(line -> Type.split(line, ",")).toList(), pages * STEP);
                 default -> repeat(out, page.substring(0, header), page.substring(header), "", "", pages);
             }
         }
         return pages * STEP;
     }
 
-    private static void repeat(OutputStream out, String start, String part, String between, String end, long times) throws IOException {
+    private static void repeat(OutputStream out, String start, String part, String between, String end, long times)
+            throws IOException {
         for (int i = 0; i < times; i++) {
             out.write(((i == 0 ? start : between) + part).getBytes(UTF_8));
         }
