@@ -51,6 +51,7 @@ public final class Records {
         private final Schema value;
         private final @Nullable Schema key;
         private final Field[] fields;
+        private final Field[] keyFields;
         private final int[] keyColumns;
 
         Schemas(Layout layout) {
@@ -62,7 +63,8 @@ public final class Records {
                     : struct(
                             name + "_key",
                             layout.columns().stream().filter(Column::key).toList());
-            this.fields = value.fields().toArray(Field[]::new);
+            this.fields = slots(value);
+            this.keyFields = key == null ? new Field[0] : slots(key);
         }
 
         SourceRecord record(Message message) {
@@ -71,7 +73,7 @@ public final class Records {
             if (key != null) {
                 keyStruct = new Struct(key);
                 for (int i = 0; i < keyColumns.length; i++) {
-                    put(keyStruct, key.fields().get(i), row.get(keyColumns[i]));
+                    put(keyStruct, keyFields[i], row.get(keyColumns[i]));
                 }
             }
             Struct struct = row.deleted() ? null : new Struct(value);
@@ -87,6 +89,13 @@ public final class Records {
                     struct == null ? null : value,
                     struct);
         }
+    }
+
+    /** For a field with a name, each {@link Struct#put} builds the text of an error that it then does not throw. */
+    private static Field[] slots(Schema struct) {
+        return struct.fields().stream()
+                .map(field -> new Field(null, field.index(), field.schema()))
+                .toArray(Field[]::new);
     }
 
     private static void put(Struct struct, Field field, @Nullable Object value) {

@@ -119,4 +119,9 @@ final class Node {
                 .distinct()
                 .toArray();
     }
+
+    /** Whether a scalar here is one column's value and nothing else. */
+    boolean isOneColumn() {
+        return columns.length == 1 && probes.length == 0 && !onRowPath && elements.isEmpty();
+    }
 }

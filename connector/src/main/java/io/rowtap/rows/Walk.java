@@ -301,6 +301,13 @@ final class Walk {
         for (; in.next(); count++) {
             String name = in.name();
             Node child = node.members.get(name);
+            if (child != null
+                    && !many
+                    && attributes == null
+                    && child.isOneColumn()
+                    && storeFirstScalar(in, child.columns[0], frame)) {
+                continue;
+            }
             if (child == null && node.inferring && !insideText && node.anyMember == null) {
                 child = tree.discover(node, new DataPath.Name(name));
             }
@@ -329,6 +336,20 @@ final class Walk {
             }
         }
         return count;
+    }
+
+    /** The way of nearly every value, kept clear of the recursion, which takes the JIT compiler long to unroll. */
+    private boolean storeFirstScalar(Tokens in, int column, Frame frame) throws IOException {
+        Kind kind = in.kind();
+        if (kind.isContainer()
+                || kind == Kind.ATTRIBUTED_TEXT
+                || frame.values[column] != null
+                || frame.pending != null) {
+            return false;
+        }
+        envelope.matchedColumn = true;
+        store(in, column, frame);
+        return true;
     }
 
     private void unnamed(Tokens in, Node node, Frame frame) throws IOException {

@@ -94,7 +94,7 @@ class CommandIT {
                     "name=deployed",
                     "input.api=" + api.url() + "/nowhere",
                     "request.param.key=hunter2hunter2")) {
-                assertThat(wrong.awaitExit(1))
+                assertThat(wrong.awaitExit(1) + wrong.err())
                         .contains("Created deployed", "has failed", "404")
                         .doesNotContain("hunter2", "\tat ");
             }
