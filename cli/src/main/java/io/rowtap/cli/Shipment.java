@@ -25,12 +25,16 @@ record Shipment(Map<String, String> config, List<String> files, Redactor redacto
         Plan plan = Plan.of(config);
         List<String> files = new ArrayList<>(plan.tables().stream()
                 .flatMap(table -> table.localFile().stream())
+                .map(file -> file.matches("(file:|/).*") ? file + ", under its ROWTAP_FILE_ROOTS" : file)
                 .distinct()
                 .toList());
         String location = config.getOrDefault(LOCATION, "");
         Optional<Map<String, String>> inline = files.isEmpty() ? inline(config, plan) : Optional.empty();
         if (inline.isEmpty() && !location.isEmpty()) {
-            files.add(0, "the profile at " + location);
+            String why = plan.problems().isEmpty()
+                    ? "it holds more than RSDs"
+                    : "it cannot be checked here: " + plan.problems().get(0).message();
+            files.add(0, "the profile at " + location + ", as " + why);
         }
         return new Shipment(inline.orElse(config), files, plan.redactor());
     }

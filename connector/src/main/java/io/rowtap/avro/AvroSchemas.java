@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class AvroSchemas {
     static final String NAMESPACE = "io.confluent.connect.avro";
     static final String UNNAMED = NAMESPACE + ".ConnectDefault";
+    static final String UNION = NAMESPACE + ".Union";
     static final String MAP_ENTRY = "MapEntry";
     static final String INTERNAL_TYPE = "connect.internal.type";
 
@@ -73,6 +74,10 @@ final class AvroSchemas {
     }
 
     private String nameOf(Schema struct) {
+        if (UNION.equals(struct.name())) {
+            throw new DataException(
+                    "This converter reads unions of several types, but does not write them. Use Confluent's");
+        }
         return struct.name() != null
                 ? struct.name()
                 : names.computeIfAbsent(struct, unnamed -> UNNAMED + (names.isEmpty() ? "" : names.size() + 1));

@@ -9,7 +9,6 @@ import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Time;
 import org.apache.kafka.connect.data.Timestamp;
-import org.jspecify.annotations.Nullable;
 
 /** Connect's logical types, with Avro's names for them. */
 @SuppressWarnings("ImmutableEnumChecker") // The conversions have no state.
@@ -60,9 +59,11 @@ enum Logical {
                 .findFirst();
     }
 
-    static Optional<Logical> named(@Nullable String avroName) {
-        return Stream.of(values())
-                .filter(logical -> logical.avroName.equals(avroName))
-                .findFirst();
+    /** As Avro's specification asks, a logical type that does not suit its base type is ignored. */
+    static Optional<Logical> of(org.apache.avro.Schema avro) {
+        return Optional.ofNullable(org.apache.avro.LogicalTypes.fromSchemaIgnoreInvalid(avro))
+                .flatMap(type -> Stream.of(values())
+                        .filter(logical -> logical.avroName.equals(type.getName()))
+                        .findFirst());
     }
 }

@@ -187,7 +187,7 @@ final class Readings {
                 return in -> in.readIndex() == index ? reader.read(in) : null;
             });
         }
-        SchemaBuilder struct = SchemaBuilder.struct().name(AvroSchemas.NAMESPACE + ".Union");
+        SchemaBuilder struct = SchemaBuilder.struct().name(AvroSchemas.UNION);
         Map<String, Reader> readers = new HashMap<>();
         for (org.apache.avro.Schema branch : values) {
             Draft draft = draft(branch);
@@ -205,7 +205,7 @@ final class Readings {
 
     private static Draft described(org.apache.avro.Schema avro, Draft draft) {
         SchemaBuilder schema = draft.schema;
-        Optional<Logical> logical = Logical.named(avro.getProp("logicalType"));
+        Optional<Logical> logical = Logical.of(avro);
         if (schema.name() == null) {
             logical.map(known -> known.connectName)
                     .or(() -> Optional.ofNullable(avro.getProp("connect.name")))
@@ -217,13 +217,15 @@ final class Readings {
         } else if (logical.isPresent()) {
             schema.version(1);
         }
+        if (logical.filter(Logical.DECIMAL::equals).isPresent()) {
+            schema.parameter(Decimal.SCALE_FIELD, Objects.toString(avro.getObjectProp("scale"), "0"));
+            if (avro.getObjectProp("precision") instanceof Integer precision
+                    && precision != Logical.DEFAULT_PRECISION) {
+                schema.parameter(Logical.PRECISION, precision.toString());
+            }
+        }
         if (avro.getObjectProp("connect.parameters") instanceof Map<?, ?> parameters) {
             parameters.forEach((key, value) -> schema.parameter(key.toString(), value.toString()));
-        } else if (logical.filter(Logical.DECIMAL::equals).isPresent()) {
-            schema.parameter(Decimal.SCALE_FIELD, Objects.toString(avro.getObjectProp("scale"), "0"));
-            schema.parameter(
-                    Logical.PRECISION,
-                    Objects.toString(avro.getObjectProp("precision"), String.valueOf(Logical.DEFAULT_PRECISION)));
         }
         return avro.getType() == Type.UNION
                 ? draft

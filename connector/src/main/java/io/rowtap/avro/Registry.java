@@ -46,12 +46,17 @@ final class Registry {
         List<String> path =
                 settings.registers() ? List.of("subjects", subject, "versions") : List.of("subjects", subject);
         return call(path, JSON.createObjectNode().put("schema", schema).toString(), "id")
+                .get("id")
                 .asInt();
     }
 
     String schemaOf(int id) {
-        return call(List.of("schemas", "ids", String.valueOf(id)), null, "schema")
-                .asText();
+        JsonNode reply = call(List.of("schemas", "ids", String.valueOf(id)), null, "schema");
+        if (!reply.path("references").isEmpty()) {
+            throw new DataException("The schema " + id
+                    + " refers to other schemas, which this converter does not fetch. Use Confluent's");
+        }
+        return reply.get("schema").asText();
     }
 
     private JsonNode call(List<String> path, @Nullable String body, String member) {
@@ -111,8 +116,8 @@ final class Registry {
         } else if (status >= 300 && status < 500 && status != 408 && status != 429) {
             throw fatal(answer + ". Check schema.registry.url");
         }
-        JsonNode value = status == 200 ? JSON.readTree(reply.body()).get(member) : null;
-        if (value == null) {
+        JsonNode value = status == 200 ? JSON.readTree(reply.body()) : JSON.missingNode();
+        if (!value.has(member)) {
             throw new IOException(answer);
         }
         return value;

@@ -168,4 +168,21 @@ class AvroConverterTest {
         assertThatThrownBy(() -> converter("use.latest.version=true"))
                 .hasMessageContaining("use.latest.version is not supported");
     }
+
+    @Test
+    void aLogicalTypeOnTheWrongBaseIsIgnored() {
+        registered = FakeApi.json("{'type':'long','logicalType':'date'}");
+        assertThat(converter().toConnectData("t", new byte[] {0, 0, 0, 0, 1, 6}).value())
+                .isEqualTo(3L);
+    }
+
+    @Test
+    void aDecimalKeepsItsScaleBesideOtherParameters() {
+        registered = FakeApi.json(
+                "{'type':'bytes','logicalType':'decimal','precision':9,'scale':2,'connect.parameters':{'x':'y'}}");
+        assertThat(converter()
+                        .toConnectData("t", new byte[] {0, 0, 0, 0, 1, 65})
+                        .value())
+                .isEqualTo(new BigDecimal("0.65"));
+    }
 }

@@ -7,7 +7,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import okhttp3.HttpUrl;
 
@@ -15,7 +16,7 @@ import okhttp3.HttpUrl;
 final class FakeApi implements AutoCloseable {
     static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
-    private final List<HttpUrl> requests = new CopyOnWriteArrayList<>();
+    private final Queue<HttpUrl> requests = new ConcurrentLinkedQueue<>();
     private final HttpServer server;
 
     FakeApi(Function<HttpUrl, Reply> answer) throws IOException {

@@ -57,6 +57,10 @@ final class Worker implements AutoCloseable {
                 .until(api::isHealthy);
     }
 
+    Duration cpuTime() {
+        return process.info().totalCpuDuration().orElseThrow();
+    }
+
     /** As kill -9 does. */
     void kill() {
         process.destroyForcibly().onExit().join();
