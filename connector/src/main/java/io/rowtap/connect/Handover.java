@@ -35,11 +35,7 @@ final class Handover implements Output {
 
     @Override
     public void emit(List<Message> messages, Runnable delivered) throws InterruptedException {
-        put(
-                messages,
-                converter.convert(messages).stream()
-                        .<SourceRecord>map(record -> new AwaitedRecord(record, delivered))
-                        .toList());
+        put(messages, converter.convert(messages, delivered));
     }
 
     private void put(List<Message> messages, List<SourceRecord> records) throws InterruptedException {
@@ -82,7 +78,7 @@ final class Handover implements Output {
 
     /** A failure is reported only after the rows that were read before it. */
     @SuppressWarnings("WaitNotInLoop") // Waking early only makes Connect poll again.
-    synchronized @Nullable List<SourceRecord> take() throws InterruptedException {
+    synchronized @Nullable List<SourceRecord> take(int mostRows) throws InterruptedException {
         polls++;
         notifyAll();
         if (queue.isEmpty() && urgent.isEmpty() && failure == null) {
@@ -93,17 +89,22 @@ final class Handover implements Output {
             urgent.clear();
             return first;
         }
-        Batch batch = queue.poll();
-        if (batch == null) {
+        if (queue.isEmpty()) {
             if (failure != null) {
                 throw forConnect(failure);
             }
             return null;
         }
-        rows -= batch.records.size();
-        bytes -= batch.bytes;
+        // With exactly-once support each poll is a transaction, so batches that have been waiting go together.
+        List<SourceRecord> records = new ArrayList<>();
+        do {
+            Batch batch = queue.remove();
+            records.addAll(batch.records);
+            bytes -= batch.bytes;
+        } while (!queue.isEmpty() && records.size() + queue.element().records.size() <= mostRows);
+        rows -= records.size();
         notifyAll();
-        return batch.records;
+        return records;
     }
 
     static ConnectException forConnect(RowtapException cause) {

@@ -31,8 +31,12 @@ public final class Records {
 
     private final Map<Layout, Schemas> known = new ConcurrentHashMap<>();
 
-    @SuppressWarnings("ReferenceEquality") // Rows of one shape share their layout, and hashing one is slow.
     public List<SourceRecord> convert(List<Message> messages) {
+        return convert(messages, null);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Rows of one shape share their layout, and hashing one is slow.
+    List<SourceRecord> convert(List<Message> messages, @Nullable Runnable delivered) {
         List<SourceRecord> records = new ArrayList<>(messages.size());
         IdentityHashMap<Layout, Schemas> inBatch = new IdentityHashMap<>(4);
         Layout layout = null;
@@ -42,7 +46,7 @@ public final class Records {
                 layout = message.row().layout();
                 schemas = inBatch.computeIfAbsent(layout, first -> known.computeIfAbsent(first, Schemas::new));
             }
-            records.add(schemas.record(message));
+            records.add(schemas.record(message, delivered));
         }
         return records;
     }
@@ -67,7 +71,7 @@ public final class Records {
             this.keyFields = key == null ? new Field[0] : slots(key);
         }
 
-        SourceRecord record(Message message) {
+        SourceRecord record(Message message, @Nullable Runnable delivered) {
             Row row = message.row();
             Struct keyStruct = null;
             if (key != null) {
@@ -80,14 +84,7 @@ public final class Records {
             for (int i = 0; struct != null && i < fields.length; i++) {
                 put(struct, fields[i], row.get(i));
             }
-            return new SourceRecord(
-                    message.partition(),
-                    message.offset(),
-                    message.topic(),
-                    key,
-                    keyStruct,
-                    struct == null ? null : value,
-                    struct);
+            return new RowRecord(message, keyStruct, struct, delivered);
         }
     }
 

@@ -21,6 +21,7 @@ public final class RowtapSourceTask extends SourceTask {
     private final Handover handover = new Handover();
     private final List<TableMetrics> metrics = new ArrayList<>();
     private @Nullable Engine engine;
+    private int fetchSize;
 
     @Override
     public String version() {
@@ -50,6 +51,7 @@ public final class RowtapSourceTask extends SourceTask {
             throw new ConnectException("This worker's copy of the profile lacks some of the tables " + names
                     + ". Give every worker the same files");
         }
+        fetchSize = tables.stream().mapToInt(TablePlan::fetchSize).min().orElse(1);
         engine = Engine.start(plan, tables, handover, context.offsetStorageReader()::offsets, table -> {
             TableMetrics own = new TableMetrics(plan.name(), table.name(), plan.redactor()).register();
             metrics.add(own);
@@ -59,13 +61,13 @@ public final class RowtapSourceTask extends SourceTask {
 
     @Override
     public @Nullable List<SourceRecord> poll() throws InterruptedException {
-        return handover.take();
+        return handover.take(fetchSize);
     }
 
     @Override
     public void commitRecord(SourceRecord record, org.apache.kafka.clients.producer.@Nullable RecordMetadata metadata) {
-        if (record instanceof AwaitedRecord awaited) {
-            awaited.delivered.run();
+        if (record instanceof RowRecord row && row.delivered != null) {
+            row.delivered.run();
         }
     }
 

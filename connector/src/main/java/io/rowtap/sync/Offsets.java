@@ -37,7 +37,7 @@ record Offsets(String markScope, String request, Redactor redactor) {
 
     /** The offset of a position, some rows further into its page. It is only written out if Connect stores it. */
     Map<String, Object> lazily(Position position, long rows, long digest) {
-        return new LazyOffset(rows + digest, () -> write(position.within(rows, digest)));
+        return new LazyOffset(() -> write(position.within(rows, digest)));
     }
 
     Map<String, Object> write(Position position) {

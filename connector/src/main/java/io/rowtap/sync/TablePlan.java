@@ -138,6 +138,10 @@ public final class TablePlan {
                 .filter(uri -> Sources.schemeOf(uri).matches("|file") && !uri.matches("\\s*(\\$?\\{.*)?"));
     }
 
+    public int fetchSize() {
+        return settings.get(SyncSettings.FETCH_SIZE);
+    }
+
     public Needs needs() {
         return needs;
     }

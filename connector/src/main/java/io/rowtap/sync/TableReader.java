@@ -101,7 +101,7 @@ final class TableReader implements Run.Host, AutoCloseable {
                 .filter(unused -> plan.feedsTopic())
                 .map(url -> new Callback(url, sources.poster(plan.table().call(session)), session))
                 .orElse(null);
-        this.outbox = new Outbox(output, plan.settings().get(SyncSettings.FETCH_SIZE), reporter, awaitsDelivery());
+        this.outbox = new Outbox(output, plan.fetchSize(), reporter, awaitsDelivery());
         plan.table().responseStore(clock).filter(unused -> plan.feedsTopic()).ifPresent(session::storeResponsesIn);
         Optional.ofNullable(position.settled().finished()).ifPresent(reporter::ranBefore);
         this.projection = plan.projection();

@@ -1,0 +1,34 @@
+package io.rowtap.connect;
+
+import io.rowtap.sync.Message;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** A record that is equal only to itself. With exactly-once support Connect keeps records in a hash map. */
+final class RowRecord extends SourceRecord {
+    /** Set if its table waits to hear that Kafka has it. */
+    final @Nullable Runnable delivered;
+
+    RowRecord(Message message, @Nullable Struct key, @Nullable Struct value, @Nullable Runnable delivered) {
+        super(
+                message.partition(),
+                message.offset(),
+                message.topic(),
+                key == null ? null : key.schema(),
+                key,
+                value == null ? null : value.schema(),
+                value);
+        this.delivered = delivered;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    @Override
+    public int hashCode() {
+        return System.identityHashCode(this);
+    }
+}
