@@ -30,6 +30,7 @@ public final class AvroConverter implements Converter, Versioned {
     /** Schemas are compared by identity first, and hash only once. */
     private record Subject(String topic, Schema schema) {}
 
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Writing(byte[] header, ValueWriter writer) {}
 
     private final Map<Subject, Writing> writings = new HashMap<>();

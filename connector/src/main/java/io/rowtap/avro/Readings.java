@@ -17,7 +17,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import org.apache.avro.Schema.Type;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.io.BinaryDecoder;
@@ -39,7 +38,7 @@ final class Readings {
     private final Set<String> enclosing = new HashSet<>();
 
     Reading ofWhole(org.apache.avro.Schema avro) {
-        if (avro.getType() == Type.BYTES) {
+        if (avro.getType() == org.apache.avro.Schema.Type.BYTES) {
             return finish(described(
                     avro,
                     new Draft(
@@ -177,7 +176,7 @@ final class Readings {
     /** Of one type and null, it is that type, optional. Any other is a struct with a field for each branch. */
     private Draft union(List<org.apache.avro.Schema> branches) {
         List<org.apache.avro.Schema> values = branches.stream()
-                .filter(branch -> branch.getType() != Type.NULL)
+                .filter(branch -> branch.getType() != org.apache.avro.Schema.Type.NULL)
                 .toList();
         if (values.size() == 1 && branches.size() == 2) {
             Draft value = draft(values.get(0));
@@ -227,7 +226,7 @@ final class Readings {
         if (avro.getObjectProp("connect.parameters") instanceof Map<?, ?> parameters) {
             parameters.forEach((key, value) -> schema.parameter(key.toString(), value.toString()));
         }
-        return avro.getType() == Type.UNION
+        return avro.getType() == org.apache.avro.Schema.Type.UNION
                 ? draft
                 : Logical.of(schema)
                         .map(type -> new Draft(schema, finished -> {

@@ -105,8 +105,9 @@ class ConnectorTest {
         Handover handover = new Handover();
         Plan plan = Rig.table(api.url(), "id:long").plan();
         try (Engine unused = start(plan, handover)) {
-            assertThat(await().until(handover::take, Objects::nonNull)).hasSize(1);
-            await().untilAsserted(() -> assertThatThrownBy(handover::take)
+            assertThat(await().until(() -> handover.take(100), Objects::nonNull))
+                    .hasSize(1);
+            await().untilAsserted(() -> assertThatThrownBy(() -> handover.take(100))
                     .isInstanceOf(ConnectException.class)
                     .hasMessageContaining("Table t: row 2"));
         }
@@ -141,7 +142,7 @@ class ConnectorTest {
         Handover handover = new Handover();
         Plan plan = rig.plan();
         try (Engine unused = start(plan, handover)) {
-            assertThat(await().until(handover::take, Objects::nonNull))
+            assertThat(await().until(() -> handover.take(100), Objects::nonNull))
                     .extracting(SourceRecord::topic)
                     .containsExactly("many.z");
             assertThat(Thread.getAllStackTraces().keySet())
@@ -180,7 +181,7 @@ class ConnectorTest {
                     .flatMap(Stream::of)
                     .anyMatch(frame -> frame.getMethodName().equals("awaitDemand")));
             assertThat(api.requests).isEmpty();
-            assertThat(await().until(handover::take, Objects::nonNull))
+            assertThat(await().until(() -> handover.take(100), Objects::nonNull))
                     .extracting(SourceRecord::topic)
                     .containsExactly("rowtap-status.c");
             await().until(() -> api.requests.size() == 3);
