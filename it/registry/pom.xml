@@ -62,7 +62,7 @@
         <artifactId>quarkus-maven-plugin</artifactId>
         <version>2.7.6.Final</version>
         <configuration>
-          <skip>${skipTests}</skip>
+          <skip>${quick}</skip>
         </configuration>
         <executions>
           <execution>
