@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
 /**
@@ -94,6 +95,9 @@ record Source(Map<String, String> config, List<Path> files) {
                 return zip.stream()
                         .anyMatch(entry ->
                                 entry.getName().toLowerCase(Locale.ROOT).endsWith(".rsd"));
+            } catch (ZipException damaged) {
+                // Loading it as a profile names the file and the damage.
+                return true;
             }
         }
         if (name.endsWith(".json")) {
