@@ -16,6 +16,7 @@ import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -65,6 +66,7 @@ public final class FakeApi implements AutoCloseable {
         final byte[] body;
         final Map<String, String> headers = new HashMap<>(Map.of("Content-Type", "application/json"));
         int cutAt = -1;
+        boolean stalls;
 
         public Answer(int status, byte[] body) {
             this.status = status;
@@ -80,11 +82,18 @@ public final class FakeApi implements AutoCloseable {
             cutAt = bytes;
             return this;
         }
+
+        /** Falls silent after so many bytes, until the API is closed. */
+        public Answer stallAt(int bytes) {
+            stalls = true;
+            return cutAt(bytes);
+        }
     }
 
     public final List<Asked> requests = new CopyOnWriteArrayList<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpServer server;
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
     private volatile Function<Asked, Object> answers = asked -> status(404, "");
 
     public FakeApi() {
@@ -173,11 +182,15 @@ public final class FakeApi implements AutoCloseable {
         try (OutputStream out = exchange.getResponseBody()) {
             out.write(answer.body, 0, answer.cutAt < 0 ? answer.body.length : answer.cutAt);
             out.flush();
+            if (answer.stalls) {
+                closed.join();
+            }
         }
     }
 
     @Override
     public void close() {
+        closed.complete(null);
         server.stop(0);
         threads.shutdownNow();
     }

@@ -5,9 +5,7 @@ import static java.util.Objects.requireNonNull;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
-import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import de.siegmar.fastcsv.reader.FieldModifiers;
 import io.rowtap.RowtapException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -47,7 +45,7 @@ record CsvFormat(@Nullable String delimiter, Charset charset, TableOptions optio
         boolean hinted = hint.lookingAt();
         String separator = delimiter != null
                 ? delimiter
-                : hinted ? hint.group(1) : detect(start).orElse(",");
+                : hinted ? hint.group(1) : mayNotBeComma(start) ? detect(start).orElse(",") : ",";
         // Where even the first line has a space after each delimiter, spaces are layout and not data.
         String firstLine = start.lines()
                 .filter(line -> line.contains(separator))
@@ -60,15 +58,10 @@ record CsvFormat(@Nullable String delimiter, Charset charset, TableOptions optio
                 && !firstLine.isEmpty()
                 && !firstLine.replace(separator + " ", "").contains(separator)
                 && !firstLine.startsWith("\"");
-        CsvReader<CsvRecord> reader = builder(separator)
+        CsvReader<Lines.Line> reader = builder(separator)
                 .allowUnclosedQuote(false)
                 .trimWhitespacesAroundQuotes(spaced)
-                .build(
-                        CsvRecordHandler.builder()
-                                .maxRecordSize(Tokens.MAX_ROW_CHARS)
-                                .fieldModifier(spaced ? FieldModifiers.STRIP : FieldModifiers.NOP)
-                                .build(),
-                        body.openText(charset));
+                .build(new CsvCollector(spaced), body.openText(charset));
         Lines lines = new CsvLines(reader);
         if (hinted) {
             lines.next();
@@ -81,6 +74,10 @@ record CsvFormat(@Nullable String delimiter, Charset charset, TableOptions optio
                 .fieldSeparator(separator)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE);
+    }
+
+    private static boolean mayNotBeComma(String start) {
+        return DELIMITERS.stream().anyMatch(other -> !other.equals(",") && start.contains(other));
     }
 
     /** The delimiter that splits the most lines into the same number of fields. */
@@ -111,10 +108,10 @@ record CsvFormat(@Nullable String delimiter, Charset charset, TableOptions optio
     }
 
     private static final class CsvLines implements Lines {
-        private final CsvReader<CsvRecord> reader;
-        private final Iterator<CsvRecord> records;
+        private final CsvReader<Line> reader;
+        private final Iterator<Line> records;
 
-        CsvLines(CsvReader<CsvRecord> reader) {
+        CsvLines(CsvReader<Line> reader) {
             this.reader = reader;
             this.records = reader.iterator();
         }
@@ -122,14 +119,16 @@ record CsvFormat(@Nullable String delimiter, Charset charset, TableOptions optio
         @Override
         public @Nullable Line next() throws IOException {
             try {
-                CsvRecord next = records.hasNext() ? records.next() : null;
-                return next == null ? null : new Line(next.getStartingLineNumber(), next.getFields(), null);
+                return records.hasNext() ? records.next() : null;
             } catch (UncheckedIOException e) {
                 throw requireNonNull(e.getCause());
             } catch (CsvParseException e) {
+                if (e.getCause() instanceof RowtapException refusal) {
+                    throw refusal;
+                }
                 String cause = RowtapException.describe(e)
                         + (e.getCause() == null ? "" : ": " + RowtapException.describe(e.getCause()));
-                if (cause.matches("(?is).*(max\\w* (buffer|record|field) size|buffer size).*")) {
+                if (cause.matches("(?is).*buffer size.*")) {
                     throw Tokens.tooLarge("a line, perhaps because a quote is not closed");
                 }
                 throw new MalformedException(

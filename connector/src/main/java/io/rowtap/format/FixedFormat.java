@@ -76,6 +76,6 @@ record FixedFormat(List<Integer> widths, Charset charset, TableOptions options) 
         if (!line.substring(from).isBlank()) {
             fields.add(line.substring(from).strip());
         }
-        return new Lines.Line(number, fields, null);
+        return new Lines.Line(number, Fields.of(fields), null);
     }
 }

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.rowtap.RowtapException;
 import java.io.CharConversionException;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** JSON, JSON Lines, and documents back to back. */
 public record JsonFormat(@Nullable Charset charset) implements Format {
     private static final JsonFactory FACTORY = JsonFactory.builder()
-            .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(Tokens.MAX_DEPTH)
                     .maxStringLength(Tokens.MAX_ROW_CHARS)
@@ -50,7 +48,9 @@ public record JsonFormat(@Nullable Charset charset) implements Format {
 
     private static final class JsonTokens implements Tokens {
         private final JsonParser parser;
+        private final Chars window = new Chars();
         private Kind kind = Kind.NULL;
+        private String name = "";
 
         JsonTokens(JsonParser parser) {
             this.parser = parser;
@@ -59,7 +59,10 @@ public record JsonFormat(@Nullable Charset charset) implements Format {
         @Override
         public boolean next() throws IOException {
             try {
-                JsonToken token = parser.nextValue();
+                // In an array this moves to the next element, and gives null.
+                String member = parser.nextFieldName();
+                JsonToken token = member == null ? parser.currentToken() : parser.nextToken();
+                name = member == null ? "" : member;
                 if (token == null || token.isStructEnd()) {
                     return false;
                 }
@@ -78,8 +81,8 @@ public record JsonFormat(@Nullable Charset charset) implements Format {
         }
 
         @Override
-        public String name() throws IOException {
-            return parser.currentName();
+        public String name() {
+            return name;
         }
 
         @Override
@@ -97,23 +100,12 @@ public record JsonFormat(@Nullable Charset charset) implements Format {
         }
 
         @Override
-        public boolean isLong() throws IOException {
-            return parser.hasToken(JsonToken.VALUE_NUMBER_INT) && parser.getTextLength() <= 18;
-        }
-
-        @Override
-        public long asLong() throws IOException {
-            return parser.getLongValue();
-        }
-
-        @Override
-        public boolean isShortNumber() throws IOException {
-            return kind == Kind.NUMBER && parser.getTextLength() <= 15;
-        }
-
-        @Override
-        public double asDouble() throws IOException {
-            return parser.getDoubleValue();
+        public Chars chars() throws IOException {
+            try {
+                return window.show(parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
+            } catch (JsonProcessingException e) {
+                throw malformed(e);
+            }
         }
 
         @Override

@@ -16,7 +16,7 @@ interface Lines extends Closeable {
      *
      * @param kinds null if all are text; else a field may be a number, a date or absent
      */
-    record Line(long number, List<String> fields, @Nullable List<Kind> kinds) {
+    record Line(long number, Fields fields, @Nullable List<Kind> kinds) {
         Kind kind(int field) {
             return kinds == null ? Kind.TEXT : kinds.get(field);
         }
@@ -24,7 +24,7 @@ interface Lines extends Closeable {
         /** The number of fields up to the last one that has anything. */
         int width() {
             int width = fields.size();
-            while (width > 0 && fields.get(width - 1).isBlank()) {
+            while (width > 0 && fields.show(width - 1, new Chars()).isBlank()) {
                 width--;
             }
             // DOS ends a file with Ctrl-Z.

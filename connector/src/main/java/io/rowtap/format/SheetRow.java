@@ -71,7 +71,7 @@ final class SheetRow {
     }
 
     Lines.Line line(long number) {
-        return new Lines.Line(number, fields, kinds);
+        return new Lines.Line(number, Fields.of(fields), kinds);
     }
 
     /** The index of the wanted sheet: by its name, by its number from 1, or else the first that is not hidden. */

@@ -25,11 +25,12 @@ final class TableTokens implements Tokens {
     private final Numbers.Decimals decimals;
     private final Deque<Line> ahead;
     private final List<String> header;
+    private final Chars window = new Chars();
     private List<String> names;
     /** 0 before the array, 1 on it, 2 on a row, 3 on a field, 4 after the array. */
     private int depth;
 
-    private Line line = new Line(0, List.of(), null);
+    private Line line = new Line(0, Fields.of(List.of()), null);
     private int field = -1;
 
     /** @param separator between fields in the source; it also hints at how decimals are written */
@@ -153,6 +154,11 @@ final class TableTokens implements Tokens {
     @Override
     public String text() {
         return line.fields().get(field);
+    }
+
+    @Override
+    public Chars chars() {
+        return line.fields().show(field, window);
     }
 
     @Override

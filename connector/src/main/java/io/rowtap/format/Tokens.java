@@ -25,6 +25,10 @@ public interface Tokens extends Value, Closeable {
         return name();
     }
 
+    default boolean hasPrefix() {
+        return false;
+    }
+
     void skip() throws IOException;
 
     /** Passes the current value and keeps it. */

@@ -45,6 +45,8 @@ final class XmlTokens implements Tokens {
     /** The current element's attributes: name, value, name, value... */
     private final List<String> attributes = new ArrayList<>();
 
+    private final Chars text = new Chars();
+
     private At at = At.BEFORE_DOCUMENT;
     private int nextAttribute;
     /** Whether the reader stands on a tag that has not been handed out. */
@@ -53,8 +55,11 @@ final class XmlTokens implements Tokens {
     private int depth;
     private Kind kind = Kind.OBJECT;
     private String name = "";
-    private String text = "";
-    private String leadingText = "";
+    private String localName = "";
+    private boolean prefixed;
+    private String attributeValue = "";
+    /** Whether the text stood before the current element's first child, and so is its first member. */
+    private boolean textAhead;
 
     XmlTokens(XMLStreamReader reader) {
         this.reader = reader;
@@ -73,25 +78,27 @@ final class XmlTokens implements Tokens {
         if (nextAttribute < attributes.size() && nextAttribute()) {
             return true;
         }
-        String between = tagAhead ? leadingText : readText(true);
-        leadingText = "";
-        if (!between.isEmpty()) {
+        boolean between = tagAhead ? textAhead : readText(true);
+        textAhead = false;
+        if (between) {
             tagAhead = true;
-            return give(At.BETWEEN, MIXED_TEXT, between);
+            return give(At.BETWEEN, MIXED_TEXT);
         }
         tagAhead = false;
         int event = reader.getEventType();
         at = event == START_ELEMENT ? At.TAG : event == END_DOCUMENT ? At.AFTER_DOCUMENT : At.BETWEEN;
         name = at == At.TAG ? reader.getLocalName() : "";
+        localName = local(name);
+        prefixed = localName.length() < name.length();
         return at == At.TAG;
     }
 
     private boolean nextAttribute() {
         while (nextAttribute < attributes.size()) {
             String attribute = attributes.get(nextAttribute++);
-            String value = attributes.get(nextAttribute++);
+            attributeValue = attributes.get(nextAttribute++);
             if (!isMarkup(attribute)) {
-                return give(At.ATTRIBUTE, "@" + local(attribute), value);
+                return give(At.ATTRIBUTE, "@" + local(attribute));
             }
         }
         return false;
@@ -101,22 +108,28 @@ final class XmlTokens implements Tokens {
         return attribute.startsWith("xmlns") || attribute.endsWith(":nil") || attribute.endsWith(":schemaLocation");
     }
 
-    private boolean give(At place, String memberName, String memberText) {
+    private boolean give(At place, String memberName) {
         at = place;
         name = memberName;
-        text = memberText;
+        localName = memberName;
+        prefixed = false;
         kind = Kind.TEXT;
         return true;
     }
 
     @Override
     public String name() {
-        return local(name);
+        return localName;
     }
 
     @Override
     public String fullName() {
         return name;
+    }
+
+    @Override
+    public boolean hasPrefix() {
+        return prefixed;
     }
 
     private static String local(String qualified) {
@@ -145,11 +158,11 @@ final class XmlTokens implements Tokens {
             attributed |= !isMarkup(attribute);
             nil |= attribute.endsWith(":nil") && (value.equals("true") || value.equals("1"));
         }
-        text = readText(false);
+        readText(false);
         at = At.ELEMENT;
         if (reader.getEventType() == START_ELEMENT) {
             kind = Kind.OBJECT;
-            leadingText = text.isBlank() ? "" : text;
+            textAhead = !text.isBlank();
         } else {
             kind = nil ? Kind.NULL : attributed ? Kind.ATTRIBUTED_TEXT : Kind.TEXT;
         }
@@ -157,26 +170,20 @@ final class XmlTokens implements Tokens {
         nextAttribute = tagAhead ? 0 : attributes.size();
     }
 
-    /** Reads up to the next tag. */
-    private String readText(boolean dropBlank) throws IOException {
-        String first = "";
-        StringBuilder joined = null;
+    /** Reads up to the next tag, and tells whether there was text. */
+    private boolean readText(boolean dropBlank) throws IOException {
+        text.clear();
         try {
             for (int event = advance(); !isTag(event); event = advance()) {
-                if (!isText(event) || (dropBlank && first.isEmpty() && reader.isWhiteSpace())) {
-                    continue;
-                }
-                if (first.isEmpty()) {
-                    first = reader.getText();
-                } else {
-                    joined = (joined == null ? new StringBuilder(first) : joined).append(reader.getText());
-                    checkSize(joined);
+                if (isText(event) && !(dropBlank && text.length() == 0 && reader.isWhiteSpace())) {
+                    text.append(reader.getTextCharacters(), reader.getTextStart(), reader.getTextLength());
+                    checkSize(text.length());
                 }
             }
         } catch (WstxLazyException e) {
             throw malformed((XMLStreamException) requireNonNull(e.getCause()), where());
         }
-        return joined == null ? first : joined.toString();
+        return text.length() > 0;
     }
 
     private static boolean isTag(int event) {
@@ -202,8 +209,13 @@ final class XmlTokens implements Tokens {
 
     @Override
     public String text() throws IOException {
+        return at == At.ATTRIBUTE ? attributeValue : chars().toString();
+    }
+
+    @Override
+    public Chars chars() throws IOException {
         kind();
-        return text;
+        return at == At.ATTRIBUTE ? Chars.of(attributeValue) : text;
     }
 
     @Override
@@ -228,7 +240,7 @@ final class XmlTokens implements Tokens {
     private void leaveElement() {
         at = At.BETWEEN;
         tagAhead = false;
-        leadingText = "";
+        textAhead = false;
         nextAttribute = attributes.size();
     }
 
@@ -239,11 +251,12 @@ final class XmlTokens implements Tokens {
             next();
         }
         Kind captured = kind();
-        String xml = at == At.ELEMENT ? copyElement() : "<text>" + escape(text) + "</text>";
+        String own = text();
+        String xml = at == At.ELEMENT ? copyElement() : "<text>" + escape(own) + "</text>";
         if (document) {
             next();
         }
-        Cell cell = document || captured == Kind.OBJECT ? new Cell(Kind.OBJECT, xml) : new Cell(captured, text);
+        Cell cell = document || captured == Kind.OBJECT ? new Cell(Kind.OBJECT, xml) : new Cell(captured, own);
         return new Fragment(cell, xml, () -> {
             try {
                 Tokens again = new XmlTokens(XmlFormat.FACTORY.createXMLStreamReader(new StringReader(xml)));
@@ -263,7 +276,7 @@ final class XmlTokens implements Tokens {
         for (int i = 0; i < attributes.size(); i += 2) {
             appendAttribute(xml, attributes.get(i), attributes.get(i + 1));
         }
-        xml.append('>').append(escape(text));
+        xml.append('>').append(escape(text()));
         int outside = depthOutside();
         while (true) {
             if (reader.getEventType() == START_ELEMENT) {
@@ -279,7 +292,8 @@ final class XmlTokens implements Tokens {
                 leaveElement();
                 return xml.toString();
             }
-            checkSize(xml.append(escape(readText(false))));
+            readText(false);
+            checkSize(xml.append(escape(text.toString())).length());
         }
     }
 
@@ -297,8 +311,8 @@ final class XmlTokens implements Tokens {
                 .replace("\r", "&#13;");
     }
 
-    private void checkSize(StringBuilder value) {
-        if (value.length() > MAX_ROW_CHARS) {
+    private void checkSize(int characters) {
+        if (characters > MAX_ROW_CHARS) {
             throw Tokens.tooLarge(where());
         }
     }

@@ -42,6 +42,10 @@ public record Column(
         return new Column(otherName, type, isKey, path, extract);
     }
 
+    PlainForm plainForm() {
+        return extract == null ? type.base().plainForm : PlainForm.NONE;
+    }
+
     /** The part of a value that this column keeps; null where the expression does not match. */
     Cell extractFrom(Cell value) {
         if (extract == null || value.kind() == Kind.NULL) {

@@ -23,14 +23,20 @@ public record ColumnType(Base base, int precision, int scale, Dates.Order order,
 
     /** In a row these are a String, Long, Double, BigDecimal, Boolean, LocalDate, LocalTime and Instant. */
     public enum Base {
-        STRING,
-        LONG,
-        DOUBLE,
-        DECIMAL,
-        BOOLEAN,
-        DATE,
-        TIME,
-        DATETIME;
+        STRING(PlainForm.TEXT),
+        LONG(PlainForm.WHOLE),
+        DOUBLE(PlainForm.FLOATING),
+        DECIMAL(PlainForm.NONE),
+        BOOLEAN(PlainForm.TRUTH),
+        DATE(PlainForm.NONE),
+        TIME(PlainForm.NONE),
+        DATETIME(PlainForm.INSTANT);
+
+        final PlainForm plainForm;
+
+        Base(PlainForm plainForm) {
+            this.plainForm = plainForm;
+        }
 
         public boolean isNumeric() {
             return this == LONG || this == DOUBLE || this == DECIMAL;

@@ -1,6 +1,5 @@
 package io.rowtap.rows;
 
-import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.rowtap.format.Cell;
 import io.rowtap.format.Kind;
@@ -41,20 +40,17 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder) {
 
     public @Nullable Object convert(ColumnType type, Value value) throws Misfit, IOException {
         Kind kind = value.kind();
-        ColumnType.Base base = type.base();
         if (kind == Kind.NULL) {
             return null;
-        } else if (base == ColumnType.Base.STRING) {
-            return value.text();
-        } else if (base == ColumnType.Base.LONG && value.isLong()) {
-            return value.asLong();
-        } else if (base == ColumnType.Base.DOUBLE && value.isShortNumber()) {
-            double number = value.asDouble();
-            if (Double.isFinite(number) && Math.abs(number) >= Double.MIN_NORMAL) {
-                return number;
-            }
         }
-        if (kind.isContainer()) {
+        Object plain = kind.isContainer() ? null : type.base().plainForm.read(value);
+        return plain != null ? plain : convertSpelled(type, value, kind);
+    }
+
+    private @Nullable Object convertSpelled(ColumnType type, Value value, Kind kind) throws Misfit, IOException {
+        if (type.base() == ColumnType.Base.STRING) {
+            return value.text();
+        } else if (kind.isContainer()) {
             throw new Misfit("it is an object or a list");
         }
         String text = value.text().strip();
@@ -76,16 +72,17 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder) {
         }
         return switch (type.base()) {
             case STRING -> text;
-            case LONG -> Numbers.isPlain(text, 18, false) ? Long.valueOf(text) : whole(number(text, decimals));
-            case DOUBLE -> floating(text, decimals);
+            case LONG -> whole(number(text, decimals));
+            case DOUBLE -> {
+                double number = floating(number(text, decimals));
+                // A decimal has no minus zero.
+                yield number == 0 && text.startsWith("-") ? -0.0 : number;
+            }
             case DECIMAL -> decimal(number(text, decimals), type);
             case BOOLEAN -> Cell.truth(text).orElseThrow(() -> new Misfit("it is neither true nor false"));
             case DATE -> date(moment(text, kind, type));
             case TIME -> time(text);
-            case DATETIME -> {
-                Instant utc = Dates.utc(text);
-                yield utc != null ? utc : Dates.instant(moment(text, kind, type), zone);
-            }
+            case DATETIME -> Dates.instant(moment(text, kind, type), zone);
         };
     }
 
@@ -106,16 +103,6 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder) {
         } catch (ArithmeticException e) {
             throw new Misfit(number.stripTrailingZeros().scale() > 0 ? "it has a fraction" : "it is beyond 64 bits");
         }
-    }
-
-    private static Double floating(String text, Numbers.Decimals decimals) throws Misfit {
-        if (decimals == Numbers.Decimals.POINT && Numbers.isPlain(text, 25, true)) {
-            double number = NumberInput.parseDouble(text, true);
-            if (text.length() <= 15 || NumberOutput.toString(number, true).equals(text)) {
-                return number;
-            }
-        }
-        return floating(number(text, decimals));
     }
 
     /** A double holds a number if it gives back the digits that were written. */

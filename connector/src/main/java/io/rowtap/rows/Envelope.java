@@ -1,16 +1,19 @@
 package io.rowtap.rows;
 
 import io.rowtap.format.Cell;
+import io.rowtap.format.Chars;
 import io.rowtap.format.Kind;
 import io.rowtap.format.Tokens;
+import io.rowtap.format.Value;
+import io.rowtap.text.Numbers;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** What a response holds beside its rows. While a large one streams, it is what has been seen so far. */
 public final class Envelope {
@@ -18,7 +21,7 @@ public final class Envelope {
     private static final int REMARK_CHARS = 400;
 
     private final List<Probe> probes;
-    private final @Nullable Cell[] found;
+    private final Finding[] found;
     private final Map<DataPath, Cell> loose = new LinkedHashMap<>();
     private final Map<String, String> remarks = new LinkedHashMap<>();
     int documents;
@@ -35,7 +38,8 @@ public final class Envelope {
 
     Envelope(List<Probe> probes) {
         this.probes = probes;
-        this.found = new Cell[probes.size()];
+        this.found = new Finding[probes.size()];
+        Arrays.setAll(found, index -> new Finding());
     }
 
     public static Envelope empty() {
@@ -45,7 +49,7 @@ public final class Envelope {
     public Optional<Cell> find(Probe probe) {
         int index = probes.indexOf(probe);
         boolean notTopLevel = probe.purpose() == Probe.Purpose.UNCLAIMED_CONDITION && (topIsArray || documents > 1);
-        return index < 0 || notTopLevel ? Optional.empty() : Optional.ofNullable(found[index]);
+        return index < 0 || notTopLevel ? Optional.empty() : found[index].cell();
     }
 
     /** The single values outside the rows that no path names, if they were wished for. */
@@ -69,14 +73,17 @@ public final class Envelope {
     }
 
     /** Takes a probe's value, and tells whether it marks the current row as deleted. */
-    boolean offer(int index, Cell value) {
+    boolean offer(int index, Value value) throws IOException {
         Probe probe = probes.get(index);
         switch (probe.purpose()) {
-            case VALUE, LAST_ROW -> found[index] = value.kind() == Kind.NULL ? null : value;
-            case CONDITION, UNCLAIMED_CONDITION ->
-                found[index] = found[index] == null && probe.holds(value) ? value : found[index];
+            case VALUE, LAST_ROW -> found[index].keep(value);
+            case CONDITION, UNCLAIMED_CONDITION -> {
+                if (found[index].kind == Kind.NULL && probe.holds(Cell.of(value))) {
+                    found[index].keep(value);
+                }
+            }
             case DELETION -> {
-                return probe.holds(value);
+                return probe.holds(Cell.of(value));
             }
         }
         return false;
@@ -106,7 +113,24 @@ public final class Envelope {
 
     void forget(int[] indexes) {
         for (int index : indexes) {
-            found[index] = null;
+            found[index].kind = Kind.NULL;
+        }
+    }
+
+    /** A probe's latest value. Each row may bring one, and only the last is asked for. */
+    private static final class Finding {
+        private final Chars text = new Chars();
+        private Kind kind = Kind.NULL;
+        private Numbers.Decimals decimals = Numbers.Decimals.POINT;
+
+        void keep(Value value) throws IOException {
+            kind = value.kind();
+            decimals = value.decimals();
+            text.copy(value.chars());
+        }
+
+        Optional<Cell> cell() {
+            return kind == Kind.NULL ? Optional.empty() : Optional.of(new Cell(kind, text.toString(), decimals));
         }
     }
 }

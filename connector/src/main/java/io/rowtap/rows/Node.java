@@ -150,12 +150,17 @@ final class Node {
                 .toArray();
     }
 
-    /** Whether a scalar here is one column's value and nothing else. */
+    /** Whether a scalar here is the value of just one column. */
     boolean isOneColumn() {
-        return columns.length == 1 && probes.length == 0 && !onRowPath && elements.isEmpty();
+        return columns.length == 1 && !onRowPath && elements.isEmpty();
     }
 
-    /** Whether a value here can wait for the end of its parent, as a {@link StandIn} does. */
+    /** Whether an object here matters only for those of its members that paths name. */
+    boolean isPassage() {
+        return !takesValue() && !onRowPath && !inferring && matches.isEmpty();
+    }
+
+    /** Whether a value here can wait for the end of its parent, as a stand-in among {@link XmlSiblings} does. */
     boolean takesStandIns() {
         return !onRowPath && elements.isEmpty();
     }

@@ -39,6 +39,9 @@ final class PathTree {
     @Nullable
     Relations relations;
 
+    /** By column. To reach one through its column and type takes longer than to read the value. */
+    PlainForm[] plainForms = {};
+
     private final List<List<DataPath.Step>> rowSteps;
     private final List<Level> levels = new ArrayList<>();
     private int inferredNodes;
@@ -157,6 +160,7 @@ final class PathTree {
         }
         layout = current;
         columns = layout.columns().toArray(Column[]::new);
+        plainForms = Stream.of(columns).map(Column::plainForm).toArray(PlainForm[]::new);
         nameHashes = Stream.of(columns)
                 .mapToLong(column -> Row.HASH.hashCharsToLong(column.path().lastStep()))
                 .toArray();

@@ -6,6 +6,7 @@ import io.rowtap.format.Tokens;
 import io.rowtap.format.Value;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the values that a {@link Walk} meets into their frames, each with its column's type. */
 final class Slots {
@@ -21,8 +22,9 @@ final class Slots {
         this.source = source;
     }
 
-    /** The way of nearly every value, kept clear of the walk's recursion, which takes the JIT compiler long to unroll. */
-    boolean storeFirstScalar(Tokens in, int column, Frame frame) throws IOException {
+    /** False if the value is not a scalar, or not the first for the node's one column. */
+    boolean storeFirstScalar(Tokens in, Node node, Frame frame) throws IOException {
+        int column = node.columns[0];
         Kind kind = in.kind();
         if (kind.isContainer()
                 || kind == Kind.ATTRIBUTED_TEXT
@@ -31,7 +33,13 @@ final class Slots {
             return false;
         }
         envelope.matchedColumn = true;
-        store(in, column, frame);
+        Object plain = kind == Kind.NULL ? null : tree.plainForms[column].read(in);
+        if (plain != null) {
+            put(plain, column, frame);
+        } else {
+            store(in, column, frame);
+        }
+        offerToProbes(in, node, frame);
         return true;
     }
 
@@ -61,22 +69,25 @@ final class Slots {
 
     void offerToProbes(Value value, Node node, Frame frame) throws IOException {
         for (int probe : node.probes) {
-            frame.deleted |= envelope.offer(probe, Cell.of(value));
+            frame.deleted |= envelope.offer(probe, value);
         }
     }
 
     private void store(Value value, int column, Frame frame) throws IOException {
         try {
             Column target = tree.columns[column];
-            Object typed = conversions.convert(
-                    target.type(), target.extract() == null ? value : target.extractFrom(Cell.of(value)));
-            frame.values[column] = typed;
-            if (typed instanceof String text) {
-                grow(frame, text.length());
-            }
+            Value kept = target.extract() == null ? value : target.extractFrom(Cell.of(value));
+            put(conversions.convert(target.type(), kept), column, frame);
         } catch (Misfit misfit) {
             frame.fail(misfit.in(tree.columns[column], value.text(), " (" + source.where() + ")"));
             frame.bytes += 1000;
+        }
+    }
+
+    private void put(@Nullable Object typed, int column, Frame frame) {
+        frame.values[column] = typed;
+        if (typed instanceof String text) {
+            grow(frame, text.length());
         }
     }
 

@@ -7,9 +7,7 @@ import io.rowtap.format.Kind;
 import io.rowtap.format.Tokens;
 import io.rowtap.format.Value;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +26,8 @@ final class Walk {
     /** The outer frames with many records, by ordinal. */
     final Map<Integer, Frame> largeOuters = new HashMap<>();
 
+    final Flattening flattening;
+
     private final PathTree tree;
     private final Slots slots;
     private final Map<Integer, Frame> scouted;
@@ -35,10 +35,7 @@ final class Walk {
     private final Records records;
     private final Tokens source;
     private final boolean xml;
-    private final @Nullable Inference inference;
     private final boolean keepsLooseValues;
-    /** Whether the walk is inside a value that inference has kept as text, for some probe's sake. */
-    private boolean insideText;
 
     private int outers;
 
@@ -55,7 +52,7 @@ final class Walk {
         this.records = records;
         this.envelope = new Envelope(tree.shape.probes());
         this.slots = new Slots(tree, envelope, source);
-        this.inference = tree.shape.inference();
+        this.flattening = new Flattening(this, tree, slots);
         this.keepsLooseValues = tree.shape.wants(Shape.Wish.LOOSE_VALUES);
         this.xml = tree.syntax == Format.Syntax.XML;
     }
@@ -73,7 +70,7 @@ final class Walk {
     }
 
     /** @param many whether an array was walked since the frame began, so that a column may get several values */
-    private void visit(Tokens in, Node node, Frame frame, boolean many) throws IOException {
+    void visit(Tokens in, Node node, Frame frame, boolean many) throws IOException {
         Kind kind = in.kind();
         if (node.onRowPath) {
             visitOnRowPath(in, kind, node, frame);
@@ -131,7 +128,7 @@ final class Walk {
         } else if (bare
                 && level.isRow
                 && level.node.columns.length == 0
-                && inference == null
+                && tree.shape.inference() == null
                 && !in.text().isBlank()) {
             frame.fail("it is the single value " + RowtapException.excerpt(in.text())
                     + ", which has no members. Check repeat.element, or give a column the path \".\"");
@@ -173,8 +170,8 @@ final class Walk {
             take(in, first == null || node.takesValue() ? node : first, frame, many);
             return 1;
         }
-        if (inference != null && node.inferring && !insideText) {
-            return infer(in, kind, node, frame, inference);
+        if (flattening.discoversIn(node)) {
+            return flattening.content(in, kind, node, frame);
         }
         if (!node.takesValue()) {
             return inside(in, kind, node, frame, many);
@@ -184,56 +181,8 @@ final class Walk {
             return inside(in, kind, node, frame, many);
         }
         Tokens.Fragment whole = in.capture();
-        take(xml ? new Cell(Kind.OBJECT, whole.source()) : whole.cell(), node, frame, many || xml);
+        takeWhole(whole, node, frame, many);
         return node.leadsOn() ? inside(whole.open(), kind, node, frame, many) : 1;
-    }
-
-    /** An object is flattened into columns, and anything else that has parts is kept as text. */
-    private int infer(Tokens in, Kind kind, Node node, Frame frame, Inference how) throws IOException {
-        if (kind == Kind.ATTRIBUTED_TEXT && !node.whole) {
-            if (!in.text().isBlank()) {
-                take(in, node, frame, false);
-            }
-            return members(in, node, frame, false);
-        }
-        boolean opens = node.onRowPath || (kind == Kind.ARRAY ? how.flattenArrays() != 0 : how.flattens(node));
-        boolean flattens = opens && (node.columns.length == 0 || node.onRowPath || node.hasColumnsBelow());
-        if (flattens && node.probes.length == 0) {
-            return flatten(in, kind, node, frame, how);
-        }
-        Tokens.Fragment whole = in.capture();
-        if (flattens) {
-            slots.offerToProbes(whole.cell(), node, frame);
-            return flatten(whole.open(), kind, node, frame, how);
-        }
-        take(xml ? new Cell(Kind.OBJECT, whole.source()) : whole.cell(), node, frame, xml);
-        if (node.leadsOn()) {
-            insideText = true;
-            inside(whole.open(), kind, node, frame, false);
-            insideText = false;
-        }
-        return 1;
-    }
-
-    private int flatten(Tokens in, Kind kind, Node node, Frame frame, Inference how) throws IOException {
-        if (kind != Kind.ARRAY || (node.onRowPath && node.level == null)) {
-            return inside(in, kind, node, frame, false);
-        }
-        int count = 0;
-        for (; in.next(); count++) {
-            if (node.onRowPath || how.flattenArrays() < 0 || count < how.flattenArrays()) {
-                visit(
-                        in,
-                        node.elements.containsKey(count)
-                                ? node.elements.get(count)
-                                : tree.discover(node, new DataPath.Index(count)),
-                        frame,
-                        false);
-            } else {
-                in.skip();
-            }
-        }
-        return count;
     }
 
     /** Offsets count the elements that a filter looks at, not those that it lets through. */
@@ -263,7 +212,7 @@ final class Walk {
         return 1;
     }
 
-    private int inside(Tokens in, Kind kind, Node node, Frame frame, boolean many) throws IOException {
+    int inside(Tokens in, Kind kind, Node node, Frame frame, boolean many) throws IOException {
         if (!node.matches.isEmpty()) {
             return query(in, node, frame);
         }
@@ -292,68 +241,50 @@ final class Walk {
         return count;
     }
 
-    private int members(Tokens in, Node node, Frame frame, boolean many) throws IOException {
-        Map<Node, Integer> occurrences = null;
-        List<StandIn> standIns = null;
+    int members(Tokens in, Node node, Frame frame, boolean many) throws IOException {
+        boolean prefixed = xml && in.hasPrefix();
+        XmlSiblings siblings = null;
         Node previous = null;
-        // Where the parent has a prefix too, its children's do not mark them as extensions.
-        boolean bare = xml && in.fullName().indexOf(':') < 0;
         node.walks++;
         int count = 0;
         for (; in.next(); count++) {
             String name = in.name();
             Node child = node.member(name, previous);
             previous = child == null ? previous : child;
-            if (child == null && node.inferring && !insideText && node.anyMember == null) {
-                child = tree.discover(node, new DataPath.Name(name));
+            if (child == null && flattening.discoversIn(node) && node.anyMember == null) {
+                child = flattening.discover(node, name);
             }
-            boolean attribute = xml && name.charAt(0) == '@';
-            Node namesake = attribute && child == null ? node.members.get(name.substring(1)) : null;
-            if (xml && in.fullName().length() > name.length()) {
-                Node own = node.members.get(in.fullName());
-                namesake = own == null && bare && child != null && child.takesStandIns() && in.kind() != Kind.OBJECT
-                        ? child
-                        : null;
-                child = own == null ? child : own;
-            }
-            if (namesake != null) {
-                standIns = standIns == null ? new ArrayList<>() : standIns;
-                standIns.add(StandIn.of(in, namesake));
-            } else if (child != null) {
+            if (xml && XmlSiblings.haveASay(in, child)) {
+                siblings = siblings != null ? siblings : new XmlSiblings(this, node, prefixed, frame, many);
+                siblings.meet(in, child);
+            } else if (child == null) {
+                unnamed(in, node, frame);
+            } else {
                 child.metInWalk = node.walks;
-                if (xml && !child.elements.isEmpty()) {
-                    occurrences = occurrences == null ? new HashMap<>() : occurrences;
-                    repeated(in, child, occurrences.merge(child, 1, Integer::sum) - 1, frame, many);
-                } else if (many || !child.isOneColumn() || !slots.storeFirstScalar(in, child.columns[0], frame)) {
+                if (many || !takeDirectly(in, child, frame)) {
                     visit(in, child, frame, many);
                 }
-            } else if (!attribute) {
-                unnamed(in, node, frame);
             }
         }
-        for (int i = 0; standIns != null && i < standIns.size(); i++) {
-            standIn(standIns.get(i), node, frame, many);
+        if (siblings != null) {
+            siblings.end();
         }
         return count;
     }
 
-    /** Under inference, one that is not needed in its namesake's place gets a column of its own. */
-    private void standIn(StandIn standIn, Node parent, Frame frame, boolean many) throws IOException {
-        Node node = standIn.node();
-        if (node.metInWalk == parent.walks) {
-            if (!parent.inferring || insideText) {
-                return;
-            }
-            node = tree.discover(parent, new DataPath.Name(standIn.name()));
+    /** The way of nearly every member, which is one column's value or an object on the way to some. */
+    private boolean takeDirectly(Tokens in, Node node, Frame frame) throws IOException {
+        if (node.isOneColumn()) {
+            return slots.storeFirstScalar(in, node, frame);
         }
-        if (standIn.element() == null) {
-            take(standIn.text(), node, frame, many);
-        } else {
-            visit(standIn.element().open(), node, frame, many);
+        boolean passes = node.isPassage() && in.kind() == Kind.OBJECT;
+        if (passes) {
+            members(in, node, frame, false);
         }
+        return passes;
     }
 
-    private void unnamed(Tokens in, Node node, Frame frame) throws IOException {
+    void unnamed(Tokens in, Node node, Frame frame) throws IOException {
         if (node.anyMember != null) {
             visit(in, node.anyMember, frame, true);
         } else if (keepsLooseValues && node.onRowPath && !node.inferring) {
@@ -366,19 +297,13 @@ final class Walk {
         }
     }
 
-    /** In XML an index counts the siblings of one name. */
-    private void repeated(Tokens in, Node node, int index, Frame frame, boolean many) throws IOException {
-        Tokens.Fragment element = in.capture();
-        Node picked = node.elements.get(index);
-        if (picked != null) {
-            visit(element.open(), picked, frame, many);
-        }
-        visit(element.open(), node, frame, many);
+    void takeWhole(Tokens.Fragment whole, Node node, Frame frame, boolean many) throws IOException {
+        take(xml ? new Cell(Kind.OBJECT, whole.source()) : whole.cell(), node, frame, many || xml);
     }
 
-    private void take(Value value, Node node, Frame frame, boolean many) throws IOException {
+    void take(Value value, Node node, Frame frame, boolean many) throws IOException {
         slots.fill(value, node, frame, many);
-        if (node.inferring && node.columns.length == 0 && !insideText) {
+        if (flattening.discoversIn(node) && node.columns.length == 0) {
             slots.keepAside(value, node, frame);
         }
         slots.offerToProbes(value, node, frame);

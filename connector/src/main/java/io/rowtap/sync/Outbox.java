@@ -83,8 +83,7 @@ final class Outbox {
             return;
         }
         List<Message> full = batch;
-
-        batch = new ArrayList<>();
+        batch = new ArrayList<>(full.size() + 1);
         characters = 0;
         try {
             if (delivered == null) {

@@ -90,18 +90,6 @@ public final class Dates {
         return local.atZone(zone).toInstant();
     }
 
-    /** Reads ISO 8601 in UTC without the objects that {@link #parse} makes on its way; null for any other text. */
-    public static @Nullable Instant utc(String text) {
-        if (text.length() < 20 || text.charAt(text.length() - 1) != 'Z' || text.charAt(16) != ':' || !looksIso(text)) {
-            return null;
-        }
-        try {
-            return ITU.parseLenient(text).toInstant();
-        } catch (DateTimeException unusual) {
-            return null;
-        }
-    }
-
     /** From 10^11 on an epoch number is milliseconds: as seconds it would be past the year 5000. */
     public static BigDecimal epochSeconds(BigDecimal secondsOrMillis) {
         return secondsOrMillis.abs().compareTo(FIRST_MILLIS) < 0 ? secondsOrMillis : secondsOrMillis.movePointLeft(3);

@@ -33,9 +33,9 @@ public final class Numbers {
     private Numbers() {}
 
     /** Whether the text is just digits, perhaps after a minus and with one point among them. */
-    public static boolean isPlain(String text, int maxLength, boolean allowPoint) {
+    public static boolean isPlain(CharSequence text, int maxLength, boolean allowPoint) {
         int length = text.length();
-        int first = text.startsWith("-") ? 1 : 0;
+        int first = length > 0 && text.charAt(0) == '-' ? 1 : 0;
         boolean pointLeft = allowPoint;
         for (int i = first; i < length && length <= maxLength; i++) {
             char c = text.charAt(i);
@@ -54,7 +54,9 @@ public final class Numbers {
             return null;
         }
         String trimmed = text.strip();
-        boolean plain = PLAIN.matcher(trimmed).matches() && (decimals == Decimals.POINT || trimmed.indexOf('.') < 0);
+        boolean plain =
+                (isPlain(trimmed, MAX_LENGTH, true) || PLAIN.matcher(trimmed).matches())
+                        && (decimals == Decimals.POINT || trimmed.indexOf('.') < 0);
         BigDecimal value = plain ? new BigDecimal(trimmed) : dressed(trimmed, decimals);
         return value == null || Math.abs(value.scale()) > MAX_SCALE ? null : value;
     }

@@ -20,7 +20,6 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ConversionsTest {
     private static final Conversions BERLIN = new Conversions(ZoneId.of("Europe/Berlin"), Dates.Order.UNKNOWN);
@@ -120,21 +119,5 @@ class ConversionsTest {
                 .containsExactly("a_b", "a_b_2", "A_b_3", "_1st", "名前", "_");
         assertThat(FieldNames.of(List.of("empId", "HTTPStatus", "Unit Price ($)", "userIDs"), true))
                 .containsExactly("emp_id", "http_status", "unit_price", "user_ids");
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "2024-02-29T23:59:59Z",
-                "1969-12-31T23:59:59.5Z",
-                "0001-01-01T00:00:00.123456789Z",
-                "2023-02-29T10:00:00Z",
-                "2024-04-31T10:00:00Z",
-                "2024-01-01T24:00:00Z",
-                "2024-01-01T10:61:00Z",
-                "2016-12-31T23:59:60Z"
-            })
-    void theShortWayToAnInstantAgreesWithTheLongOne(String text) {
-        assertThat(Dates.utc(text)).isEqualTo(Dates.instant(text, Dates.Order.UNKNOWN, ZoneOffset.UTC));
     }
 }

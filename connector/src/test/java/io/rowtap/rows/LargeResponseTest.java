@@ -75,6 +75,18 @@ class LargeResponseTest {
                 .contains("more than a million rows");
     }
 
+    @Test
+    void aLineOfCsvPastALimitIsRefused() {
+        String half = "x".repeat(9 << 20);
+        assertThat(csvFailure("a,b\n1,2\n" + half + "," + half)).contains("larger than 16 MB at line 3");
+        assertThat(csvFailure("a,b\n1,\"" + half + half)).contains("larger than 16 MB", "quote is not closed");
+        assertThat(csvFailure("a,b\n" + "1,".repeat(20_000))).contains("line 2 has more than 16384 fields");
+    }
+
+    private String csvFailure(String body) {
+        return Rig.table(api.always(body).url(), "a", "format=csv").failure();
+    }
+
     private void assertRefused(String body, String columns, String message) {
         api.requests.clear();
         assertThat(Rig.table(api.always(body).url(), columns, "repeat.element=/")

@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.Set;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
+import okhttp3.Protocol;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
@@ -92,6 +93,10 @@ final class Exchange implements Prefetcher.Attempt<Reply> {
                 fileName(response),
                 type == null ? "" : type.type() + "/" + type.subtype(),
                 type == null ? null : type.charset());
+        if (response.protocol() == Protocol.HTTP_1_1) {
+            // The socket has the same timeout, and Okio's would wake its watchdog thread for every 8 KB.
+            response.body().source().timeout().clearTimeout();
+        }
         InputStream stream = new FilterInputStream(response.body().byteStream()) {
             @Override
             public void close() {

@@ -45,6 +45,13 @@ class FailureTest {
     }
 
     @Test
+    void aReplyThatFallsSilentIsAskedForAgain() {
+        api.inTurn(ok(PAGE).stallAt(9), PAGE, ok(PAGE).stallAt(9));
+        assertThat(table("timeout.ms=500").ids()).containsExactly(1L);
+        assertThat(table("timeout.ms=200", "retry.timeout.ms=0").failure()).containsPattern("timeout|timed out");
+    }
+
+    @Test
     void aResetTimeIsReadByTheServersClock() {
         api.inTurn(
                 status(403, "")

@@ -78,6 +78,13 @@ class TransportTest {
     }
 
     @Test
+    void silenceInAnEncryptedReplyTimesOut() throws IOException {
+        try (FakeApi api = https("127.0.0.1", false).always(FakeApi.ok(ROW).stallAt(3))) {
+            assertThat(table(api, TRUST, "timeout.ms=1000").failure()).containsPattern("timeout|timed out");
+        }
+    }
+
+    @Test
     void aClientCertificateIsPemOrPkcs12() throws Exception {
         KeyStore store = KeyStore.getInstance("PKCS12");
         store.load(null, null);
