@@ -3,9 +3,8 @@ package io.rowtap.format;
 import java.util.Arrays;
 
 /**
- * Characters that have not been made a string. Numbers, dates and values that no column wants never need one, and to
- * allocate it costs more than to parse it. An instance is used again for each value: it either shows a stretch of a
- * parser's array, or collects copies in an array of its own.
+ * Characters that have not been made a string. Numbers and times never need one, and to allocate it costs more than to
+ * parse it. This is a view of another's array, which its owner moves from value to value.
  */
 public final class Chars implements CharSequence {
     private static final char[] NONE = {};
@@ -25,23 +24,7 @@ public final class Chars implements CharSequence {
         return this;
     }
 
-    Chars clear() {
-        end = start;
-        return this;
-    }
-
-    void append(char[] source, int from, int length) {
-        if (end + length > array.length) {
-            array = Arrays.copyOf(array, Math.max(end + length, 2 * array.length));
-        }
-        System.arraycopy(source, from, array, end, length);
-        end += length;
-    }
-
-    public void copy(Chars other) {
-        clear().append(other.array, other.start, other.length());
-    }
-
+    /** For parsers that take an array. It must not be changed. */
     public char[] array() {
         return array;
     }

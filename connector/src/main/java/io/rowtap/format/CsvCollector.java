@@ -9,7 +9,7 @@ final class CsvCollector extends AbstractBaseCsvCallbackHandler<Lines.Line> {
     private static final int MAX_FIELDS = 16_384;
 
     private final boolean strips;
-    private final Chars text = new Chars();
+    private final CharsBuilder text = new CharsBuilder();
     private int[] ends = new int[32];
     private int count;
 
@@ -48,7 +48,7 @@ final class CsvCollector extends AbstractBaseCsvCallbackHandler<Lines.Line> {
 
     @Override
     protected Lines.Line buildRecord() {
-        Fields fields = new Fields(Arrays.copyOf(text.array(), text.length()), Arrays.copyOf(ends, count));
+        Fields fields = new Fields.Packed(text.toArray(), Arrays.copyOf(ends, count));
         return new Lines.Line(getStartingLineNumber(), fields, null);
     }
 }

@@ -45,7 +45,9 @@ record CsvFormat(@Nullable String delimiter, Charset charset, TableOptions optio
         boolean hinted = hint.lookingAt();
         String separator = delimiter != null
                 ? delimiter
-                : hinted ? hint.group(1) : mayNotBeComma(start) ? detect(start).orElse(",") : ",";
+                : hinted
+                        ? hint.group(1)
+                        : hasOtherThanCommas(start) ? detect(start).orElse(",") : ",";
         // Where even the first line has a space after each delimiter, spaces are layout and not data.
         String firstLine = start.lines()
                 .filter(line -> line.contains(separator))
@@ -76,7 +78,7 @@ record CsvFormat(@Nullable String delimiter, Charset charset, TableOptions optio
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE);
     }
 
-    private static boolean mayNotBeComma(String start) {
+    private static boolean hasOtherThanCommas(String start) {
         return DELIMITERS.stream().anyMatch(other -> !other.equals(",") && start.contains(other));
     }
 

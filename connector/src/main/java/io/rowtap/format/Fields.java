@@ -3,40 +3,63 @@ package io.rowtap.format;
 import java.util.AbstractList;
 import java.util.List;
 
-/** The fields of a line, back to back in one array. Each becomes a string only if it is asked for as one. */
-final class Fields extends AbstractList<String> {
-    private final char[] text;
-    private final int[] ends;
+/** The fields of a line. */
+abstract class Fields extends AbstractList<String> {
+    /** @param window may be used to show them */
+    abstract Chars chars(int field, Chars window);
 
-    /** Takes over the arrays. */
-    Fields(char[] text, int[] ends) {
-        this.text = text;
-        this.ends = ends;
+    boolean isBlank(int field) {
+        return get(field).isBlank();
     }
 
-    static Fields of(List<String> fields) {
-        int[] ends = new int[fields.size()];
-        for (int i = 0; i < ends.length; i++) {
-            ends[i] = start(ends, i) + fields.get(i).length();
+    static Fields of(List<String> strings) {
+        return new Fields() {
+            @Override
+            Chars chars(int field, Chars window) {
+                return window.show(get(field).toCharArray(), 0, get(field).length());
+            }
+
+            @Override
+            public String get(int field) {
+                return strings.get(field);
+            }
+
+            @Override
+            public int size() {
+                return strings.size();
+            }
+        };
+    }
+
+    /** Fields that stand back to back in one array. Each becomes a string only if it is asked for as one. */
+    static final class Packed extends Fields {
+        private final char[] text;
+        private final int[] ends;
+
+        Packed(char[] text, int[] ends) {
+            this.text = text;
+            this.ends = ends;
         }
-        return new Fields(String.join("", fields).toCharArray(), ends);
-    }
 
-    Chars show(int field, Chars window) {
-        return window.show(text, start(ends, field), ends[field] - start(ends, field));
-    }
+        @Override
+        Chars chars(int field, Chars window) {
+            int start = field == 0 ? 0 : ends[field - 1];
+            return window.show(text, start, ends[field] - start);
+        }
 
-    @Override
-    public String get(int field) {
-        return new String(text, start(ends, field), ends[field] - start(ends, field));
-    }
+        @Override
+        boolean isBlank(int field) {
+            return chars(field, new Chars()).isBlank();
+        }
 
-    private static int start(int[] ends, int field) {
-        return field == 0 ? 0 : ends[field - 1];
-    }
+        @Override
+        public String get(int field) {
+            return chars(field, new Chars()).toString();
+        }
 
-    @Override
-    public int size() {
-        return ends.length;
+        @Override
+        public int size() {
+            return ends.length;
+        }
     }
 }

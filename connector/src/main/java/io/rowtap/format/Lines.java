@@ -24,7 +24,7 @@ interface Lines extends Closeable {
         /** The number of fields up to the last one that has anything. */
         int width() {
             int width = fields.size();
-            while (width > 0 && fields.show(width - 1, new Chars()).isBlank()) {
+            while (width > 0 && fields.isBlank(width - 1)) {
                 width--;
             }
             // DOS ends a file with Ctrl-Z.

@@ -158,7 +158,7 @@ final class TableTokens implements Tokens {
 
     @Override
     public Chars chars() {
-        return line.fields().show(field, window);
+        return line.fields().chars(field, window);
     }
 
     @Override

@@ -25,6 +25,7 @@ public interface Tokens extends Value, Closeable {
         return name();
     }
 
+    /** Whether it is an XML element with a prefix. */
     default boolean hasPrefix() {
         return false;
     }

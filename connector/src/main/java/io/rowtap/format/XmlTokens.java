@@ -45,7 +45,8 @@ final class XmlTokens implements Tokens {
     /** The current element's attributes: name, value, name, value... */
     private final List<String> attributes = new ArrayList<>();
 
-    private final Chars text = new Chars();
+    private final CharsBuilder text = new CharsBuilder();
+    private final CharsBuilder attributeText = new CharsBuilder();
 
     private At at = At.BEFORE_DOCUMENT;
     private int nextAttribute;
@@ -162,7 +163,7 @@ final class XmlTokens implements Tokens {
         at = At.ELEMENT;
         if (reader.getEventType() == START_ELEMENT) {
             kind = Kind.OBJECT;
-            textAhead = !text.isBlank();
+            textAhead = !text.chars().isBlank();
         } else {
             kind = nil ? Kind.NULL : attributed ? Kind.ATTRIBUTED_TEXT : Kind.TEXT;
         }
@@ -214,8 +215,12 @@ final class XmlTokens implements Tokens {
 
     @Override
     public Chars chars() throws IOException {
+        if (at == At.ATTRIBUTE) {
+            attributeText.set(attributeValue);
+            return attributeText.chars();
+        }
         kind();
-        return at == At.ATTRIBUTE ? Chars.of(attributeValue) : text;
+        return text.chars();
     }
 
     @Override

@@ -43,7 +43,7 @@ public record Column(
     }
 
     PlainForm plainForm() {
-        return extract == null ? type.base().plainForm : PlainForm.NONE;
+        return extract == null ? type.plainForm() : PlainForm.NONE;
     }
 
     /** The part of a value that this column keeps; null where the expression does not match. */

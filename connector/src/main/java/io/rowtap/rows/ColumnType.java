@@ -23,20 +23,14 @@ public record ColumnType(Base base, int precision, int scale, Dates.Order order,
 
     /** In a row these are a String, Long, Double, BigDecimal, Boolean, LocalDate, LocalTime and Instant. */
     public enum Base {
-        STRING(PlainForm.TEXT),
-        LONG(PlainForm.WHOLE),
-        DOUBLE(PlainForm.FLOATING),
-        DECIMAL(PlainForm.NONE),
-        BOOLEAN(PlainForm.TRUTH),
-        DATE(PlainForm.NONE),
-        TIME(PlainForm.NONE),
-        DATETIME(PlainForm.INSTANT);
-
-        final PlainForm plainForm;
-
-        Base(PlainForm plainForm) {
-            this.plainForm = plainForm;
-        }
+        STRING,
+        LONG,
+        DOUBLE,
+        DECIMAL,
+        BOOLEAN,
+        DATE,
+        TIME,
+        DATETIME;
 
         public boolean isNumeric() {
             return this == LONG || this == DOUBLE || this == DECIMAL;
@@ -49,6 +43,17 @@ public record ColumnType(Base base, int precision, int scale, Dates.Order order,
 
     ColumnType asGuess() {
         return new ColumnType(base, precision, scale, order, base.isNumeric());
+    }
+
+    PlainForm plainForm() {
+        return switch (base) {
+            case STRING -> PlainForm.TEXT;
+            case LONG -> guessed ? PlainForm.UNPADDED_WHOLE : PlainForm.WHOLE;
+            case DOUBLE -> guessed ? PlainForm.UNPADDED_FLOATING : PlainForm.FLOATING;
+            case BOOLEAN -> PlainForm.TRUTH;
+            case DATETIME -> PlainForm.INSTANT;
+            case DECIMAL, DATE, TIME -> PlainForm.NONE;
+        };
     }
 
     public static ColumnType of(Base base) {

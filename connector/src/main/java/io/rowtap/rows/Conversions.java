@@ -39,21 +39,26 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder) {
     }
 
     public @Nullable Object convert(ColumnType type, Value value) throws Misfit, IOException {
+        Object plain = type.plainForm().read(value);
+        return plain != null ? plain : convertAnyForm(type, value);
+    }
+
+    /** The long way, for a value that is not in its type's {@link PlainForm}. */
+    @Nullable
+    Object convertAnyForm(ColumnType type, Value value) throws Misfit, IOException {
         Kind kind = value.kind();
         if (kind == Kind.NULL) {
             return null;
-        }
-        Object plain = kind.isContainer() ? null : type.base().plainForm.read(value);
-        return plain != null ? plain : convertSpelled(type, value, kind);
-    }
-
-    private @Nullable Object convertSpelled(ColumnType type, Value value, Kind kind) throws Misfit, IOException {
-        if (type.base() == ColumnType.Base.STRING) {
+        } else if (type.base() == ColumnType.Base.STRING) {
             return value.text();
         } else if (kind.isContainer()) {
             throw new Misfit("it is an object or a list");
         }
-        String text = value.text().strip();
+        String written = value.text();
+        String text = written.strip();
+        if (text.length() < written.length()) {
+            return convert(type, new Cell(kind, text, value.decimals()));
+        }
         return text.isEmpty() ? null : fromText(type, text, kind, value.decimals());
     }
 
@@ -67,17 +72,13 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder) {
     }
 
     private Object fromText(ColumnType type, String text, Kind kind, Numbers.Decimals decimals) throws Misfit {
-        if (type.guessed() && text.length() > 1 && text.charAt(0) == '0' && Character.isDigit(text.charAt(1))) {
+        if (type.guessed() && Numbers.isPadded(text)) {
             throw new Misfit("as a number it would lose its leading zeros");
         }
         return switch (type.base()) {
             case STRING -> text;
             case LONG -> whole(number(text, decimals));
-            case DOUBLE -> {
-                double number = floating(number(text, decimals));
-                // A decimal has no minus zero.
-                yield number == 0 && text.startsWith("-") ? -0.0 : number;
-            }
+            case DOUBLE -> floating(number(text, decimals));
             case DECIMAL -> decimal(number(text, decimals), type);
             case BOOLEAN -> Cell.truth(text).orElseThrow(() -> new Misfit("it is neither true nor false"));
             case DATE -> date(moment(text, kind, type));

@@ -1,7 +1,7 @@
 package io.rowtap.rows;
 
 import io.rowtap.format.Cell;
-import io.rowtap.format.Chars;
+import io.rowtap.format.CharsBuilder;
 import io.rowtap.format.Kind;
 import io.rowtap.format.Tokens;
 import io.rowtap.format.Value;
@@ -119,14 +119,14 @@ public final class Envelope {
 
     /** A probe's latest value. Each row may bring one, and only the last is asked for. */
     private static final class Finding {
-        private final Chars text = new Chars();
+        private final CharsBuilder text = new CharsBuilder();
         private Kind kind = Kind.NULL;
         private Numbers.Decimals decimals = Numbers.Decimals.POINT;
 
         void keep(Value value) throws IOException {
             kind = value.kind();
             decimals = value.decimals();
-            text.copy(value.chars());
+            text.set(value.chars());
         }
 
         Optional<Cell> cell() {

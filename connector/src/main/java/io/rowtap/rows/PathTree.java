@@ -39,7 +39,7 @@ final class PathTree {
     @Nullable
     Relations relations;
 
-    /** By column. To reach one through its column and type takes longer than to read the value. */
+    /** Each column's, kept at hand because every value needs it. */
     PlainForm[] plainForms = {};
 
     private final List<List<DataPath.Step>> rowSteps;

@@ -17,17 +17,17 @@ import org.jspecify.annotations.Nullable;
 enum PlainForm {
     TEXT {
         @Override
-        Object read(Value value) throws IOException {
+        Object readScalar(Value value) throws IOException {
             return value.text();
         }
     },
     WHOLE {
         @Override
         @Nullable
-        Object read(Value value) throws IOException {
+        Object readScalar(Value value) throws IOException {
             Chars text = value.chars();
-            int first = firstDigit(text);
-            if (first < 0 || text.length() - first > LONG_DIGITS) {
+            int first = text.length() > 0 && text.charAt(0) == '-' ? 1 : 0;
+            if (text.length() == first || text.length() - first > LONG_DIGITS) {
                 return null;
             }
             long number = 0;
@@ -44,31 +44,46 @@ enum PlainForm {
     FLOATING {
         @Override
         @Nullable
-        Object read(Value value) throws IOException {
+        Object readScalar(Value value) throws IOException {
             Chars text = value.chars();
             if (value.kind() != Kind.NUMBER && (value.decimals() != Numbers.Decimals.POINT || !isDecimal(text))) {
                 return null;
             }
             double number = NumberInput.parseDouble(text.array(), text.start(), text.length(), true);
+            // Few digits always fit, unless an exponent takes them out of range. Many fit if they come back as written.
             boolean exact = text.length() <= DOUBLE_DIGITS
                     ? (Double.isFinite(number) && Math.abs(number) >= Double.MIN_NORMAL) || isDecimal(text)
-                    : NumberOutput.toString(number, true).equals(text.toString());
+                    : NumberOutput.toString(number, true).contentEquals(text);
             return exact ? number : null;
+        }
+    },
+    UNPADDED_WHOLE {
+        @Override
+        @Nullable
+        Object readScalar(Value value) throws IOException {
+            return Numbers.isPadded(value.chars()) ? null : WHOLE.readScalar(value);
+        }
+    },
+    UNPADDED_FLOATING {
+        @Override
+        @Nullable
+        Object readScalar(Value value) throws IOException {
+            return Numbers.isPadded(value.chars()) ? null : FLOATING.readScalar(value);
         }
     },
     TRUTH {
         @Override
         @Nullable
-        Object read(Value value) throws IOException {
+        Object readScalar(Value value) throws IOException {
             Chars text = value.chars();
             return text.is(TRUE) ? Boolean.TRUE : text.is(FALSE) ? Boolean.FALSE : null;
         }
     },
-    /** RFC 3339, which names its zone. */
+    /** RFC 3339: {@code 2024-02-29T23:59:59}, perhaps a fraction, and {@code Z} or an offset such as {@code +01:00}. */
     INSTANT {
         @Override
         @Nullable
-        Object read(Value value) throws IOException {
+        Object readScalar(Value value) throws IOException {
             Chars text = value.chars();
             int length = text.length();
             if (length < 20 || text.charAt(10) != 'T' || text.charAt(16) != ':') {
@@ -90,7 +105,7 @@ enum PlainForm {
     NONE {
         @Override
         @Nullable
-        Object read(Value value) {
+        Object readScalar(Value value) {
             return null;
         }
     };
@@ -102,17 +117,19 @@ enum PlainForm {
 
     private static final int DOUBLE_DIGITS = 15;
 
-    /** Null if the scalar is written in another way, which leaves the verdict to {@link Conversions}. */
-    abstract @Nullable Object read(Value value) throws IOException;
+    /** No double prints longer. */
+    private static final int DOUBLE_CHARS = 25;
 
-    /** The place after any minus, or -1 if nothing is there, or a zero that leads other digits. */
-    private static int firstDigit(Chars text) {
-        int first = text.length() > 0 && text.charAt(0) == '-' ? 1 : 0;
-        boolean padded = text.length() > first + 1 && text.charAt(first) == '0' && text.charAt(first + 1) != '.';
-        return text.length() == first || padded ? -1 : first;
+    /** Null if the value is written in another way, which leaves the verdict to {@link Conversions}. */
+    @Nullable
+    Object read(Value value) throws IOException {
+        Kind kind = value.kind();
+        return kind == Kind.NULL || kind.isContainer() ? null : readScalar(value);
     }
 
+    abstract @Nullable Object readScalar(Value value) throws IOException;
+
     private static boolean isDecimal(Chars text) {
-        return firstDigit(text) >= 0 && Numbers.isPlain(text, 25, true);
+        return Numbers.isPlain(text, DOUBLE_CHARS, true);
     }
 }

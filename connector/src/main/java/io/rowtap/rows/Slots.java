@@ -22,8 +22,8 @@ final class Slots {
         this.source = source;
     }
 
-    /** False if the value is not a scalar, or not the first for the node's one column. */
-    boolean storeFirstScalar(Tokens in, Node node, Frame frame) throws IOException {
+    /** Serves the node's one column and its probes. False if the value is not a scalar, or not the column's first. */
+    boolean takeFirstScalar(Tokens in, Node node, Frame frame) throws IOException {
         int column = node.columns[0];
         Kind kind = in.kind();
         if (kind.isContainer()
@@ -33,12 +33,7 @@ final class Slots {
             return false;
         }
         envelope.matchedColumn = true;
-        Object plain = kind == Kind.NULL ? null : tree.plainForms[column].read(in);
-        if (plain != null) {
-            put(plain, column, frame);
-        } else {
-            store(in, column, frame);
-        }
+        store(in, column, frame);
         offerToProbes(in, node, frame);
         return true;
     }
@@ -74,12 +69,23 @@ final class Slots {
     }
 
     private void store(Value value, int column, Frame frame) throws IOException {
+        Object plain = tree.plainForms[column].read(value);
+        if (plain != null) {
+            put(plain, column, frame);
+        } else {
+            storeAnyForm(value, column, frame);
+        }
+    }
+
+    private void storeAnyForm(Value value, int column, Frame frame) throws IOException {
+        Column target = tree.columns[column];
         try {
-            Column target = tree.columns[column];
-            Value kept = target.extract() == null ? value : target.extractFrom(Cell.of(value));
-            put(conversions.convert(target.type(), kept), column, frame);
+            Object typed = target.extract() == null
+                    ? conversions.convertAnyForm(target.type(), value)
+                    : conversions.convert(target.type(), target.extractFrom(Cell.of(value)));
+            put(typed, column, frame);
         } catch (Misfit misfit) {
-            frame.fail(misfit.in(tree.columns[column], value.text(), " (" + source.where() + ")"));
+            frame.fail(misfit.in(target, value.text(), " (" + source.where() + ")"));
             frame.bytes += 1000;
         }
     }

@@ -254,7 +254,7 @@ final class Walk {
             if (child == null && flattening.discoversIn(node) && node.anyMember == null) {
                 child = flattening.discover(node, name);
             }
-            if (xml && XmlSiblings.haveASay(in, child)) {
+            if (xml && XmlSiblings.matterTo(in, child)) {
                 siblings = siblings != null ? siblings : new XmlSiblings(this, node, prefixed, frame, many);
                 siblings.meet(in, child);
             } else if (child == null) {
@@ -272,10 +272,10 @@ final class Walk {
         return count;
     }
 
-    /** The way of nearly every member, which is one column's value or an object on the way to some. */
+    /** A short cut past {@link #visit} for nearly every member: one column's value, or an object on the way to some. */
     private boolean takeDirectly(Tokens in, Node node, Frame frame) throws IOException {
         if (node.isOneColumn()) {
-            return slots.storeFirstScalar(in, node, frame);
+            return slots.takeFirstScalar(in, node, frame);
         }
         boolean passes = node.isPassage() && in.kind() == Kind.OBJECT;
         if (passes) {

@@ -46,7 +46,7 @@ final class XmlSiblings {
     }
 
     /** @param named the node of the member's local name, if there is one */
-    static boolean haveASay(Tokens member, @Nullable Node named) throws IOException {
+    static boolean matterTo(Tokens member, @Nullable Node named) throws IOException {
         return member.hasPrefix() || (named == null ? isAttribute(member) : !named.elements.isEmpty());
     }
 

@@ -83,7 +83,7 @@ final class Outbox {
             return;
         }
         List<Message> full = batch;
-        batch = new ArrayList<>(full.size() + 1);
+        batch = new ArrayList<>();
         characters = 0;
         try {
             if (delivered == null) {

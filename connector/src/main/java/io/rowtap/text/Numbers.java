@@ -48,6 +48,11 @@ public final class Numbers {
         return length > first && length <= maxLength;
     }
 
+    /** Whether a zero leads other digits. */
+    public static boolean isPadded(CharSequence text) {
+        return text.length() > 1 && text.charAt(0) == '0' && Character.isDigit(text.charAt(1));
+    }
+
     /** Null if the text is no number, or could be either of two. */
     public static @Nullable BigDecimal parse(String text, Decimals decimals) {
         if (text.length() > MAX_LENGTH) {

@@ -3,10 +3,14 @@ package io.rowtap.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtap.format.Cell;
+import io.rowtap.format.JsonFormat;
 import io.rowtap.format.Kind;
+import io.rowtap.format.Tokens;
+import io.rowtap.format.Value;
 import io.rowtap.text.Dates;
 import io.rowtap.text.Numbers;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.time.ZoneId;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -14,10 +18,10 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A space before a value makes it no longer plain and means nothing else, so it shows what the long way gives. */
 class PlainFormTest {
     private static final Conversions BERLIN = new Conversions(ZoneId.of("Europe/Berlin"), Dates.Order.UNKNOWN);
 
@@ -25,7 +29,7 @@ class PlainFormTest {
     @CsvSource(delimiter = '|', textBlock = """
             WHOLE    | TEXT   | -999999999999999999         | -999999999999999999
             WHOLE    | TEXT   | 9223372036854775808         |
-            WHOLE    | TEXT   | 007                         |
+            WHOLE    | TEXT   | 007                         | 7
             FLOATING | TEXT   | -0.0                        | -0.0
             FLOATING | TEXT   | 0.30000000000000004         | 0.30000000000000004
             FLOATING | TEXT   | 9007199254740993            |
@@ -44,10 +48,28 @@ class PlainFormTest {
 
     @Property(seed = "1", tries = 5000)
     void numbersAreReadAsTheLongWayReadsThem(
-            @ForAll("numbers") String text, @ForAll Numbers.Decimals decimals, @ForAll boolean guessed) {
+            @ForAll("numbers") String text, @ForAll Numbers.Decimals decimals, @ForAll boolean guessed)
+            throws Exception {
         for (ColumnType.Base base : new ColumnType.Base[] {ColumnType.Base.LONG, ColumnType.Base.DOUBLE}) {
-            assertBothWaysAgree(guessed ? ColumnType.of(base).asGuess() : ColumnType.of(base), text, decimals);
+            assertBothWaysAgree(
+                    guessed ? ColumnType.of(base).asGuess() : ColumnType.of(base), new Cell(Kind.TEXT, text, decimals));
         }
+    }
+
+    @Property(seed = "1", tries = 5000)
+    void jsonNumbersAreReadAsTheLongWayReadsThem(
+            @ForAll long digits, @ForAll @IntRange(min = -340, max = 340) int scale) throws Exception {
+        String text =
+                BigDecimal.valueOf(digits, scale % 2 == 0 ? scale : scale % 10).toString();
+        assertBothWaysAgree(ColumnType.of(ColumnType.Base.LONG), inJson(text));
+        assertBothWaysAgree(ColumnType.of(ColumnType.Base.DOUBLE), inJson(text));
+    }
+
+    /** The value as a parser shows it, in the middle of its buffer. */
+    private static Value inJson(String value) throws IOException {
+        Tokens list = JsonFormat.tokensOf("[  " + value + ", 1]");
+        list.next();
+        return list;
     }
 
     @Provide
@@ -61,8 +83,8 @@ class PlainFormTest {
     }
 
     @Property(seed = "1", tries = 5000)
-    void instantsAreReadAsTheLongWayReadsThem(@ForAll("instants") String text) {
-        assertBothWaysAgree(ColumnType.of(ColumnType.Base.DATETIME), text, Numbers.Decimals.POINT);
+    void instantsAreReadAsTheLongWayReadsThem(@ForAll("instants") String text) throws Exception {
+        assertBothWaysAgree(ColumnType.of(ColumnType.Base.DATETIME), inJson('"' + text + '"'));
     }
 
     @Provide
@@ -88,17 +110,11 @@ class PlainFormTest {
         return Combinators.combine(first, second, third, fourth).as((a, b, c, d) -> a + b + c + d);
     }
 
-    private static void assertBothWaysAgree(ColumnType type, String text, Numbers.Decimals decimals) {
-        assertThat(outcome(type, new Cell(Kind.TEXT, text, decimals)))
-                .as(text)
-                .isEqualTo(outcome(type, new Cell(Kind.TEXT, " " + text, decimals)));
-    }
-
-    private static Object outcome(ColumnType type, Cell cell) {
-        try {
-            return BERLIN.convert(type, cell);
-        } catch (Misfit misfit) {
-            return misfit.getMessage();
+    private static void assertBothWaysAgree(ColumnType type, Value value) throws IOException, Misfit {
+        Object plain = type.plainForm().read(value);
+        if (plain != null) {
+            // The long way goes through a decimal, which has no minus zero.
+            assertThat(BERLIN.convertAnyForm(type, value)).as(value.text()).isEqualTo(plain.equals(-0.0) ? 0.0 : plain);
         }
     }
 }
