@@ -63,7 +63,7 @@ record CsvFormat(@Nullable String delimiter, Charset charset, TableOptions optio
         CsvReader<Lines.Line> reader = builder(separator)
                 .allowUnclosedQuote(false)
                 .trimWhitespacesAroundQuotes(spaced)
-                .build(new CsvCollector(spaced), body.openText(charset));
+                .build(new CsvCollector(new Fields.Packer(spaced)), body.openText(charset));
         Lines lines = new CsvLines(reader);
         if (hinted) {
             lines.next();

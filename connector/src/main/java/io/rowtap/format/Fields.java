@@ -1,6 +1,7 @@
 package io.rowtap.format;
 
 import java.util.AbstractList;
+import java.util.Arrays;
 import java.util.List;
 
 /** The fields of a line. */
@@ -31,8 +32,48 @@ abstract class Fields extends AbstractList<String> {
         };
     }
 
-    /** Fields that stand back to back in one array. Each becomes a string only if it is asked for as one. */
-    static final class Packed extends Fields {
+    /** Puts fields back to back in one array, so that each becomes a string only if it is asked for as one. */
+    static final class Packer {
+        private final CharsBuilder text = new CharsBuilder();
+        private final boolean strips;
+        private int[] ends = new int[32];
+        private int count;
+
+        /** @param strips whether spaces around a field are left out */
+        Packer(boolean strips) {
+            this.strips = strips;
+        }
+
+        void add(char[] source, int start, int end) {
+            int from = start;
+            int to = end;
+            while (strips && from < to && Character.isWhitespace(source[from])) {
+                from++;
+            }
+            while (strips && from < to && Character.isWhitespace(source[to - 1])) {
+                to--;
+            }
+            text.append(source, from, to - from);
+            if (count == ends.length) {
+                ends = Arrays.copyOf(ends, 2 * count);
+            }
+            ends[count++] = text.length();
+        }
+
+        int characters() {
+            return text.length();
+        }
+
+        /** Gives the fields that were added, and starts anew. */
+        Fields take() {
+            Fields fields = new Packed(text.toArray(), Arrays.copyOf(ends, count));
+            text.clear();
+            count = 0;
+            return fields;
+        }
+    }
+
+    private static final class Packed extends Fields {
         private final char[] text;
         private final int[] ends;
 

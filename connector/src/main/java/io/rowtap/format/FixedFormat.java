@@ -3,7 +3,6 @@ package io.rowtap.format;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.charset.Charset;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +19,7 @@ record FixedFormat(List<Integer> widths, Charset charset, TableOptions options) 
         return TableTokens.of(
                 new Lines() {
                     private final char[] buffer = new char[1 << 14];
+                    private final Fields.Packer fields = new Fields.Packer(true);
                     private final StringBuilder line = new StringBuilder();
                     private int at;
                     private int end;
@@ -37,10 +37,10 @@ record FixedFormat(List<Integer> widths, Charset charset, TableOptions options) 
                             if (c != '\n' && c != '\r') {
                                 line.append(c);
                             } else if (!secondHalf) {
-                                return cut(line.toString(), ++number);
+                                return cut(line.toString(), ++number, fields);
                             }
                         }
-                        return line.isEmpty() ? null : cut(line.toString(), ++number);
+                        return line.isEmpty() ? null : cut(line.toString(), ++number, fields);
                     }
 
                     private boolean fill() throws IOException {
@@ -62,20 +62,20 @@ record FixedFormat(List<Integer> widths, Charset charset, TableOptions options) 
     }
 
     /** What lies beyond the last width is one more field, which makes the row a bad one. */
-    private Lines.Line cut(String line, long number) {
-        List<String> fields = new ArrayList<>(widths.size() + 1);
+    private Lines.Line cut(String line, long number, Fields.Packer fields) {
+        char[] characters = line.toCharArray();
         int from = 0;
         for (int width : widths) {
             int to = from;
             for (int taken = 0; taken < width && to < line.length(); taken++) {
                 to += Character.charCount(line.codePointAt(to));
             }
-            fields.add(line.substring(from, to).strip());
+            fields.add(characters, from, to);
             from = to;
         }
         if (!line.substring(from).isBlank()) {
-            fields.add(line.substring(from).strip());
+            fields.add(characters, from, characters.length);
         }
-        return new Lines.Line(number, Fields.of(fields), null);
+        return new Lines.Line(number, fields.take(), null);
     }
 }

@@ -15,7 +15,9 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 
@@ -44,6 +46,9 @@ final class XmlTokens implements Tokens {
     private final XMLStreamReader reader;
     /** The current element's attributes: name, value, name, value... */
     private final List<String> attributes = new ArrayList<>();
+
+    /** Their names as members, interned as the parser's are, which the shaper finds at once. */
+    private final Map<String, String> attributeNames = new HashMap<>();
 
     private final CharsBuilder text = new CharsBuilder();
     private final CharsBuilder attributeText = new CharsBuilder();
@@ -99,7 +104,8 @@ final class XmlTokens implements Tokens {
             String attribute = attributes.get(nextAttribute++);
             attributeValue = attributes.get(nextAttribute++);
             if (!isMarkup(attribute)) {
-                return give(At.ATTRIBUTE, "@" + local(attribute));
+                return give(
+                        At.ATTRIBUTE, attributeNames.computeIfAbsent(attribute, own -> ("@" + local(own)).intern()));
             }
         }
         return false;
