@@ -34,7 +34,13 @@ public final class Rowtap {
 
     public static void main(String[] args) {
         Logs.silence();
-        System.exit(execute(writer(FileDescriptor.out), writer(FileDescriptor.err), args));
+        PrintWriter err = writer(FileDescriptor.err);
+        // The JVM would report an Error to System.err, which is silenced.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, error) -> {
+            err.println("rowtap: " + error);
+            System.exit(ExitCode.SOFTWARE);
+        });
+        System.exit(execute(writer(FileDescriptor.out), err, args));
     }
 
     static int execute(PrintWriter out, PrintWriter err, String... args) {

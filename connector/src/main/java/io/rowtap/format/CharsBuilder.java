@@ -32,7 +32,7 @@ public final class CharsBuilder {
 
     private void makeRoom(int count) {
         if (length + count > array.length) {
-            array = Arrays.copyOf(array, Math.max(length + count, 2 * array.length));
+            array = Arrays.copyOf(array, Math.max(length + count, Math.min(2 * array.length, Tokens.MAX_ROW_CHARS)));
         }
     }
 

@@ -183,8 +183,8 @@ final class XmlTokens implements Tokens {
         try {
             for (int event = advance(); !isTag(event); event = advance()) {
                 if (isText(event) && !(dropBlank && text.length() == 0 && reader.isWhiteSpace())) {
+                    checkSize(text.length() + reader.getTextLength());
                     text.append(reader.getTextCharacters(), reader.getTextStart(), reader.getTextLength());
-                    checkSize(text.length());
                 }
             }
         } catch (WstxLazyException e) {

@@ -135,7 +135,7 @@ public final class Preview {
             return watcher.reason;
         } catch (CancellationException enough) {
             return "the first " + maxRows + " rows were enough";
-        } catch (RowtapException e) {
+        } catch (RowtapException | OutOfMemoryError e) {
             throw table.failure(e, redactor::redactSecrets);
         }
     }

@@ -313,7 +313,9 @@ public final class TablePlan {
     public RowtapException failure(Throwable cause, UnaryOperator<String> redact) {
         String message = cause instanceof RowtapException
                 ? RowtapException.describe(cause)
-                : "an unexpected error, please report it: " + cause;
+                : cause instanceof OutOfMemoryError
+                        ? "Java ran out of memory (" + cause.getMessage() + "). Give it more, with -Xmx"
+                        : "an unexpected error, please report it: " + cause;
         RowtapException failure = new RowtapException(redact.apply("Table " + name() + ": " + message));
         failure.setStackTrace(cause.getStackTrace());
         return failure;

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -57,7 +58,17 @@ class LimitsIT {
         };
         try (Launch preview = new Launch(Map.of("ROWTAP_OPTS", "-Xmx160m"), arguments)) {
             preview.awaitExit(1);
-            assertThat(preview.err()).contains(message).doesNotContain("OutOfMemoryError");
+            assertThat(preview.err()).contains(message).doesNotContain("out of memory");
+        }
+    }
+
+    @Test
+    void aHeapTooSmallForARowIsNamed() throws IOException {
+        Path file = Files.writeString(folder.resolve("rows.xml"), "<a><v>" + "x".repeat(15 << 20) + "</v></a>");
+        try (Launch preview =
+                new Launch(Map.of("ROWTAP_OPTS", "-Xmx48m"), "preview", file.toString(), RSD, "repeat.element=/a")) {
+            preview.awaitExit(1);
+            assertThat(preview.err()).contains("Table rows", "ran out of memory", "-Xmx");
         }
     }
 }
