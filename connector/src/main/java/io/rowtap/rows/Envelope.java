@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a response holds beside its rows. While a large one streams, it is what has been seen so far. */
 public final class Envelope {
@@ -76,9 +77,15 @@ public final class Envelope {
     boolean offer(int index, Value value) throws IOException {
         Probe probe = probes.get(index);
         switch (probe.purpose()) {
-            case VALUE, LAST_ROW -> found[index].keep(value);
+            case VALUE, LAST_ROW -> {
+                if (value.kind() == Kind.NULL) {
+                    found[index].forget();
+                } else {
+                    found[index].keep(value);
+                }
+            }
             case CONDITION, UNCLAIMED_CONDITION -> {
-                if (found[index].kind == Kind.NULL && probe.holds(Cell.of(value))) {
+                if (found[index].kind == null && probe.holds(Cell.of(value))) {
                     found[index].keep(value);
                 }
             }
@@ -113,14 +120,16 @@ public final class Envelope {
 
     void forget(int[] indexes) {
         for (int index : indexes) {
-            found[index].kind = Kind.NULL;
+            found[index].forget();
         }
     }
 
     /** A probe's latest value. Each row may bring one, and only the last is asked for. */
     private static final class Finding {
         private final CharsBuilder text = new CharsBuilder();
-        private Kind kind = Kind.NULL;
+        /** Null if there is no value. A JSON null is one, where a condition asks for it. */
+        private @Nullable Kind kind;
+
         private Numbers.Decimals decimals = Numbers.Decimals.POINT;
 
         void keep(Value value) throws IOException {
@@ -129,8 +138,12 @@ public final class Envelope {
             text.set(value.chars());
         }
 
+        void forget() {
+            kind = null;
+        }
+
         Optional<Cell> cell() {
-            return kind == Kind.NULL ? Optional.empty() : Optional.of(new Cell(kind, text.toString(), decimals));
+            return kind == null ? Optional.empty() : Optional.of(new Cell(kind, text.toString(), decimals));
         }
     }
 }

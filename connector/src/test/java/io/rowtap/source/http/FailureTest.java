@@ -83,6 +83,12 @@ class FailureTest {
     }
 
     @Test
+    void aConditionMayAskForNull() {
+        api.always("{\"result\":null,\"data\":[]}");
+        assertThat(table("error.path=/result=null").failure()).contains("/result is null");
+    }
+
+    @Test
     void anErrorMemberIsOnlyAnErrorAtTheTopOfAnEnvelope() {
         assertThat(Rig.table(
                                 api.always("{\"error\":null,\"errors\":[],\"data\":[{\"id\":1,\"error\":\"x\"}]}")
