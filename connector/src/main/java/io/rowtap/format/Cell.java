@@ -38,9 +38,6 @@ public record Cell(Kind kind, String text, Numbers.Decimals decimals) implements
 
     /** What a word says, if it is one of those for true and false. */
     public static Optional<Boolean> truth(String word) {
-        if (word.equals("true") || word.equals("false")) {
-            return word.length() == 4 ? TRUE : FALSE;
-        }
         return switch (word.toLowerCase(Locale.ROOT)) {
             case "true", "1", "yes", "y", "t" -> TRUE;
             case "false", "0", "no", "n", "f" -> FALSE;

@@ -17,7 +17,7 @@ abstract class Fields extends AbstractList<String> {
         return new Fields() {
             @Override
             Chars chars(int field, Chars window) {
-                return window.show(get(field).toCharArray(), 0, get(field).length());
+                return Chars.of(get(field));
             }
 
             @Override

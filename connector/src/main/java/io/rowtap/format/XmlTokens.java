@@ -62,7 +62,6 @@ final class XmlTokens implements Tokens {
     private Kind kind = Kind.OBJECT;
     private String name = "";
     private String localName = "";
-    private boolean prefixed;
     private String attributeValue = "";
     /** Whether the text stood before the current element's first child, and so is its first member. */
     private boolean textAhead;
@@ -95,7 +94,6 @@ final class XmlTokens implements Tokens {
         at = event == START_ELEMENT ? At.TAG : event == END_DOCUMENT ? At.AFTER_DOCUMENT : At.BETWEEN;
         name = at == At.TAG ? reader.getLocalName() : "";
         localName = local(name);
-        prefixed = localName.length() < name.length();
         return at == At.TAG;
     }
 
@@ -119,7 +117,6 @@ final class XmlTokens implements Tokens {
         at = place;
         name = memberName;
         localName = memberName;
-        prefixed = false;
         kind = Kind.TEXT;
         return true;
     }
@@ -136,7 +133,7 @@ final class XmlTokens implements Tokens {
 
     @Override
     public boolean hasPrefix() {
-        return prefixed;
+        return localName.length() < name.length();
     }
 
     private static String local(String qualified) {
@@ -263,7 +260,7 @@ final class XmlTokens implements Tokens {
         }
         Kind captured = kind();
         String own = text();
-        String xml = at == At.ELEMENT ? copyElement() : "<text>" + escape(own) + "</text>";
+        String xml = at == At.ELEMENT ? copyElement(own) : "<text>" + escape(own) + "</text>";
         if (document) {
             next();
         }
@@ -282,12 +279,12 @@ final class XmlTokens implements Tokens {
         });
     }
 
-    private String copyElement() throws IOException {
+    private String copyElement(String leadingText) throws IOException {
         StringBuilder xml = new StringBuilder("<").append(name);
         for (int i = 0; i < attributes.size(); i += 2) {
             appendAttribute(xml, attributes.get(i), attributes.get(i + 1));
         }
-        xml.append('>').append(escape(text()));
+        xml.append('>').append(escape(leadingText));
         int outside = depthOutside();
         while (true) {
             if (reader.getEventType() == START_ELEMENT) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowtap.RowtapException;
 import io.rowtap.settings.Type;
+import io.rowtap.text.Numbers;
 import io.rowtap.text.Text;
 import java.util.List;
 import java.util.Locale;
@@ -38,7 +39,7 @@ record Loop(String written, Supplier<Stream<String>> values) implements Slicer {
             throw new RowtapException(
                     "steps of " + step + " never lead from " + start + " to " + end + ". The order is start,step,end");
         }
-        String format = parts.get(0).matches("0\\d+") ? "%0" + parts.get(0).length() + "d" : "%d";
+        String format = Numbers.isPadded(parts.get(0)) ? "%0" + parts.get(0).length() + "d" : "%d";
         return new Loop(
                 String.join(",", parts),
                 () -> LongStream.rangeClosed(0, (end - start) / step)

@@ -26,7 +26,8 @@ record TokenTracker(Settings settings, Settled settled) implements Tracker {
                 : settings.find(SyncSettings.START).map(this::formatted).orElse(null);
         Cell cursor = mark == null
                 ? null
-                : new Cell(Numbers.isPlain(mark, 18, false) && !mark.matches("0.+") ? Kind.NUMBER : Kind.STRING, mark);
+                : new Cell(
+                        Numbers.isPlain(mark, 18, false) && !Numbers.isPadded(mark) ? Kind.NUMBER : Kind.STRING, mark);
         return Tracker.withCursor(scope, cursor, Query.Style.TAIL);
     }
 

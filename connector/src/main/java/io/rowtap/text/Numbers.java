@@ -59,6 +59,7 @@ public final class Numbers {
             return null;
         }
         String trimmed = text.strip();
+        // The pattern matches all that isPlain does, but takes far longer.
         boolean plain =
                 (isPlain(trimmed, MAX_LENGTH, true) || PLAIN.matcher(trimmed).matches())
                         && (decimals == Decimals.POINT || trimmed.indexOf('.') < 0);
