@@ -1,11 +1,14 @@
-import { call, go, openFile, upload } from "./api.js";
+import { call, firstStep, go, isScript, link, openFile, openNewTable, upload } from "./api.js";
 import { attempt, count, field, fill, h, redraw, tabs } from "./dom.js";
+import { SWITCH_HELP, secretSwitches } from "./secrets.js";
 
 /** The ways to start a table. With no profile yet, the first table makes one. */
 export function createScreen(screen, { profile }) {
   let target = profile?.name;
   const profileName = async () => {
-    target ??= await call("profile.create", { name: "my-api" });
+    target ??= await call("profile.first");
+    // Back and a reload then come to this profile.
+    history.replaceState(null, "", link("new", target));
     return target;
   };
   const ways = {
@@ -21,7 +24,7 @@ export function createScreen(screen, { profile }) {
       fromText(
         profileName,
         "curl command",
-        "From an API's manual, or your browser's Copy as cURL. Keys and tokens stay out of the profile.",
+        "From an API's manual, or your browser's Copy as cURL. ",
         h("textarea", { rows: 7, placeholder: "curl https://api.example.com/orders -H 'Authorization: Bearer …'" }),
       ),
     OpenAPI: () =>
@@ -30,8 +33,10 @@ export function createScreen(screen, { profile }) {
       fromSpec(profileName, "A service's $metadata, in XML.", "https://api.example.com/odata/$metadata", ".xml,.edmx"),
   };
   const body = h(".card");
+  const made = {};
   const choose = (way) => {
-    redraw(body, () => [tabs("Start from", Object.keys(ways), way, choose), ways[way]()]);
+    made[way] ??= ways[way]();
+    redraw(body, () => [tabs("Start from", Object.keys(ways), way, choose), made[way]]);
   };
   fill(
     screen,
@@ -57,30 +62,86 @@ function form(verb, action, ...fields) {
   return h("form.stack", { onsubmit }, fields, errors, h(".actions", {}, submit));
 }
 
+/**
+ * Lists the values in what is being imported, as the user types. `chosen()` gives the secrets among them, or null if it
+ * has only now shown some that the user has to see first.
+ */
+function foundValues(textOf) {
+  const element = h(".found");
+  let shown = { text: "", chosen: () => [] };
+  let timer;
+  async function update() {
+    const text = await textOf();
+    if (text === shown.text) return false;
+    const values = text.trim() ? await call("source.values", { source: text }) : [];
+    if (text !== (await textOf()) || text === shown.text) return values.length > 0;
+    const switches = secretSwitches(values);
+    shown = { text, chosen: switches.chosen };
+    fill(element, values.length > 0 && [h("strong", {}, "Secrets"), h("small", {}, SWITCH_HELP), switches.element]);
+    return values.length > 0;
+  }
+  return {
+    element,
+    oninput() {
+      clearTimeout(timer);
+      // What is typed only in part may not parse yet. Creating the table says why.
+      timer = setTimeout(() => update().catch(() => fill(element)), 200);
+    },
+    chosen: async () => ((await update()) ? null : shown.chosen()),
+  };
+}
+
 function fromText(profileName, label, help, source) {
-  Object.assign(source, { required: true, spellcheck: false, name: "source" });
+  const found = foundValues(() => source.value);
+  Object.assign(source, {
+    required: true,
+    spellcheck: false,
+    name: "source",
+    autocomplete: "off",
+    oninput: found.oninput,
+  });
   const name = h("input", { name: "name", placeholder: "By default the URL's last step" });
   return form(
     "Create table",
     async () => {
+      const secrets = await found.chosen();
+      if (!secrets) return;
       const profile = await profileName();
-      openFile(profile, await call("table.create", { profile, name: name.value, source: source.value }));
+      openNewTable(profile, await call("table.create", { profile, name: name.value, source: source.value, secrets }));
     },
     field(label, source, help),
+    found.element,
     field("Table name", name),
   );
 }
 
 function fromSample(profileName) {
-  const chooser = h("input", { type: "file", required: true, name: "sample" });
+  const script = () => (isScript(chooser.files[0]?.name ?? "") ? textOfScript(chooser.files[0]) : "");
+  const found = foundValues(script);
+  const chooser = h("input", { type: "file", required: true, name: "sample", onchange: found.oninput });
   return form(
     "Upload and validate",
     async () => {
+      const [file] = chooser.files;
+      const secrets = await found.chosen();
+      if (!secrets) return;
       const profile = await profileName();
-      openFile(profile, await upload(profile, chooser.files[0]));
+      const made = isScript(file.name)
+        ? call("script.create", { profile, file: file.name, source: await script(), secrets })
+        : upload(profile, file);
+      openFile(profile, await made);
     },
-    field("File", chooser, "JSON, XML, CSV or Excel, perhaps zipped. It is copied into the profile."),
+    field("File", chooser, "JSON, XML, CSV or Excel, perhaps zipped, or an RSD. It is copied into the profile."),
+    found.element,
   );
+}
+
+async function textOfScript(file) {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(await file.arrayBuffer());
+  } catch {
+    throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
+  }
 }
 
 function fromSpec(profileName, help, placeholder, accept) {
@@ -103,7 +164,10 @@ function fromSpec(profileName, help, placeholder, accept) {
   const holder = h("div");
   const list = async () => {
     const text = chosenFile || spec.value;
-    fill(holder, pickOperations(profileName, text, await call("spec.operations", { spec: text })));
+    const operations = await call("spec.operations", { spec: text }, { label: "Reading the spec" });
+    // A table may take over the parameters of the spec's own URL.
+    const values = /^\s*https?:\S+\s*$/i.test(text) ? await call("source.values", { source: text }) : [];
+    fill(holder, pickOperations(profileName, text, operations, values));
   };
   return fill(
     holder,
@@ -111,7 +175,8 @@ function fromSpec(profileName, help, placeholder, accept) {
   );
 }
 
-function pickOperations(profileName, spec, operations) {
+function pickOperations(profileName, spec, operations, values) {
+  const switches = secretSwitches(values);
   const rows = operations.map(({ name, method, path, summary }) =>
     h(
       "label.operation",
@@ -139,13 +204,15 @@ function pickOperations(profileName, spec, operations) {
         .map((box) => box.value);
       if (!chosen.length) throw new Error("Tick at least one operation.");
       const profile = await profileName();
-      const files = await call("spec.create", { profile, spec, operations: chosen });
+      const request = { profile, spec, operations: chosen, secrets: switches.chosen() };
+      const files = await call("spec.create", request, { label: "Reading the spec" });
       // A spec's tables are not tried until the user has seen where they lead.
-      for (const file of files) sessionStorage.setItem(`untried ${profile}/${file}`, "true");
+      for (const file of files) firstStep.set(profile, file, "wait");
       if (files.length === 1) openFile(profile, files[0]);
       else go("diagram", profile);
     },
     filter,
     h(".operations", {}, rows),
+    values.length > 0 && [h("small", {}, SWITCH_HELP), switches.element],
   );
 }

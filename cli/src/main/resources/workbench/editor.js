@@ -8,14 +8,21 @@ const VALUE = /(\[[_a-z][^\]]*]|\{\{[^}]*}})/i;
 
 /** The RSD and the SQL as text. They are saved when the user leaves them, or presses Ctrl+S or Ctrl+Enter. */
 export function advanced(table) {
-  const { text, settings, problems, parses } = table.view;
+  const { text, version, settings, problems, parses } = table.view;
   const findings = (which) => problems.filter(({ editor }) => editor === which);
-  const saveRsd = (value) => {
-    table.drafts.rsd = value;
-    table.edit({ kind: "text", value: text.includes("\r\n") ? value.replaceAll("\n", "\r\n") : value });
+  // Text that is being typed, or that was not saved, is of the version that the typing began on.
+  const unsaved = table.queue.failures.find(({ typed }) => typed !== undefined);
+  const saveRsd = (typed) => {
+    const base = table.drafts.base ?? table.view;
+    table.drafts.base = undefined;
+    table.edit({ kind: "text", typed, value: withLineEnds(typed, base.text), version: base.version });
   };
+  const rsd = editor("RSD", unsaved?.typed ?? text, RSD, findings("rsd"), saveRsd);
+  rsd.addEventListener("input", () => {
+    table.drafts.base ??= { text, version: unsaved?.version ?? version };
+  });
   return [
-    editor("RSD", table.drafts.rsd ?? text, RSD, findings("rsd"), saveRsd),
+    rsd,
     parses &&
       editor(
         "SQL",
@@ -26,6 +33,23 @@ export function advanced(table) {
         "Optional SQL: SELECT id, total * 2 AS doubled FROM … WHERE …",
       ),
   ];
+}
+
+/** A text area has only line feeds. A line that the old text has too gets back the ending that it had there. */
+function withLineEnds(typed, old) {
+  const before = old.split(/(?<=\n)/);
+  const lines = typed.split(/(?<=\n)/);
+  const same = (i) => before.at(i)?.replace("\r\n", "\n") === lines.at(i);
+  let head = 0;
+  while (head < lines.length && same(head)) head++;
+  let tail = 0;
+  while (head + tail < Math.min(lines.length, before.length) && same(-1 - tail)) tail++;
+  const middle = lines.slice(head, lines.length - tail).join("");
+  return [
+    ...before.slice(0, head),
+    old.includes("\r\n") ? middle.replaceAll("\n", "\r\n") : middle,
+    ...before.slice(before.length - tail),
+  ].join("");
 }
 
 /** A text area whose own text is invisible, over a copy of it in colour. */

@@ -1,27 +1,34 @@
 import { count, empty, h, redraw, tabs } from "./dom.js";
 
+/** Green only for a source that was read to its end, with nothing in doubt. */
 export function outcome(result, running, mistakes) {
-  if (mistakes) return h("span.status.bad", { role: "status" }, count(mistakes, "mistake"));
-  if (running) return h("span.status.busy", { role: "status" }, "Reading…");
+  const status = (tone, text) => h(`span.status.${tone}`, { role: "status" }, text);
+  if (mistakes) return status("bad", count(mistakes, "mistake"));
+  if (running) return status("busy", "Reading…");
   if (!result) return null;
-  const requests = result.trace.filter((step) => step.outcome).length;
-  return result.error
-    ? h("span.status.bad", { role: "status" }, result.tree ? "Connected, but the table fails" : "Failed")
-    : h(
-        "span.status.good",
-        { role: "status" },
-        `Connected: ${count(result.rows, "row")} from ${count(requests, "request")} in ${result.millis} ms`,
-      );
+  if (result.cancelled) return status("", "Cancelled");
+  if (result.error) return status("bad", result.tree ? "Connected, but the table fails" : "Failed");
+  const read = `${count(result.rows, "row")} from ${count(result.requests, "request")}`;
+  const doubts = result.checks.filter((check) => check.result === "DOUBT").length;
+  if (doubts) return status("hint", `${count(doubts, "doubt")}: ${read}`);
+  return result.ended
+    ? status(result.rows ? "good" : "hint", `Read to the end: ${read}`)
+    : status("", `The start: ${read}`);
 }
 
 /** The rows of each topic, one topic at a time. */
-export function grids({ grids: all, error }) {
+export function grids({ grids: all, error, cancelled, ended, requests }) {
   if (!all.length)
     return [
       h("h2", {}, "Rows"),
       error
-        ? empty("No rows", "The message above says why.")
-        : empty("The source has no rows", "If it should have, check the repeating element and the filters."),
+        ? empty("No rows", cancelled ? "The reading was cancelled." : "The message above says why.")
+        : ended
+          ? empty("The source has no rows", "If it should have, check the repeating element and the filters.")
+          : empty(
+              `No rows in the first ${count(requests, "request")}`,
+              "Later ones may have some. Read to the end to see.",
+            ),
     ];
   const holder = h(".grids");
   const show = (name) =>
@@ -78,7 +85,17 @@ function grid({ columns, rows }) {
   );
 }
 
-export function trace({ trace: steps, stopped, error }) {
+const SIGNS = { PASSED: ["good", "✓"], OPEN: ["", "?"], DOUBT: ["hint", "!"] };
+
+/** What was checked, and then the requests. `remedies` gives the button for each kind that a check may offer. */
+export function evidence({ trace: steps, checks }, remedies) {
+  const check = ({ result, text, remedy }) =>
+    h(
+      "li",
+      {},
+      h(`span.tag.${SIGNS[result][0]}`, { title: result.toLowerCase() }, SIGNS[result][1]),
+      h("span", {}, text, " ", remedies[remedy]?.()),
+    );
   const size = (bytes) =>
     bytes < 1e3 ? `${bytes} B` : bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
   const step = ({ text, outcome: status, bytes, rows }) =>
@@ -91,10 +108,5 @@ export function trace({ trace: steps, stopped, error }) {
           h("small", {}, `${count(rows, "row")} · ${size(bytes)}`),
         )
       : h("li.note", {}, text);
-  return h(
-    ".scroll",
-    {},
-    h("ol.steps", {}, steps.map(step)),
-    h("p.stopped", {}, error ? "Stopped by the failure above." : `Stopped: ${stopped}.`),
-  );
+  return h(".scroll", {}, h("ul.checks", {}, checks.map(check)), h("ol.steps", {}, steps.map(step)));
 }

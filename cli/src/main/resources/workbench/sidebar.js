@@ -20,7 +20,11 @@ export function sidebar(profiles, route) {
       profiles.map((profile) =>
         profile.name === route.profile
           ? opened(profile, route)
-          : h("a.profile", { href: link("diagram", profile.name) }, profile.title),
+          : h(
+              "a.profile",
+              { href: link("diagram", profile.name), "data-id": link("diagram", profile.name) },
+              profile.title,
+            ),
       ),
     ),
     h(
@@ -38,6 +42,7 @@ function opened(profile, route) {
       `a.${kind}`,
       {
         href: link(screen, profile.name, file),
+        "data-id": link(screen, profile.name, file),
         "aria-current": route.screen === screen && route.file === file ? "page" : undefined,
         title: file,
       },

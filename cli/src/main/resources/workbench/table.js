@@ -1,8 +1,10 @@
-import { call, isTable } from "./api.js";
-import { button, empty, fill, h, notice, redraw, tabs, toast } from "./dom.js";
+import { call, firstStep, isTable } from "./api.js";
+import { button, empty, fill, h, notice, redraw, tabs } from "./dom.js";
 import { advanced } from "./editor.js";
+import { editQueue } from "./edits.js";
 import { forms } from "./forms.js";
-import { grids, outcome, trace } from "./results.js";
+import { evidence, grids, outcome } from "./results.js";
+import { secretNotices } from "./secrets.js";
 import { fileActions } from "./sidebar.js";
 import { rolePicker } from "./tree.js";
 
@@ -21,87 +23,103 @@ export async function tableScreen(screen, { profile, file, signal }) {
     rows: h("section.pane"),
     trace: h("section.pane"),
   };
-  const table = { profile, catalog, view: await call("table.open", request), edit, drafts: {} };
-  const history = [];
+  const table = { profile, file, catalog, view: await call("table.open", request), drafts: {} };
+  if (signal.aborted) return;
+  const queue = editQueue(table, signal, (readsOtherRows) => {
+    if (readsOtherRows && tried) test();
+    draw();
+  });
+  Object.assign(table, { edit: queue.edit, propose: queue.propose, queue });
   const picker = rolePicker(table);
   let tab = table.view.parses && isTable(file) ? "Request" : "Advanced";
-  let result;
-  let edits = Promise.resolve();
-  let trials = 0;
-  let running = false;
-  let unsaved = 0;
-  let detectOnSuccess = false;
+  let trial;
+  let tried = false;
+  let wantsColumns = firstStep.get(profile.name, file) === "detect";
 
-  function edit(change, undoing = false) {
-    unsaved++;
-    edits = edits.then(async () => {
-      const before = table.view.text;
-      try {
-        table.view = await call("table.edit", { ...request, edit: { base: before, ...change } });
-        if (!undoing && table.view.text !== before) history.push(before);
-        if (change.kind === "text") delete table.drafts.rsd;
-        if (result) test();
-      } catch (error) {
-        toast(error.message);
-      }
-      unsaved--;
-      draw();
+  async function test(whole = false) {
+    trial?.abort();
+    tried = true;
+    firstStep.clear(profile.name, file);
+    const own = isTable(file) && !table.view.problems.length ? new AbortController() : undefined;
+    trial = own;
+    drawHeader();
+    if (!own) return;
+    const options = { label: "Reading the source", signal: AbortSignal.any([signal, own.signal]) };
+    const answer = await call("table.test", { ...request, whole }, options).catch((error) => ({
+      error: error.message,
+      cancelled: error.cancelled,
+      grids: [],
+      trace: [],
+      checks: [],
+    }));
+    if (own !== trial) return;
+    table.result = answer;
+    trial = undefined;
+    draw();
+    // A new table whose first request was refused gets its columns once it is let in.
+    if (wantsColumns && answer.rows) detectColumns();
+  }
+
+  async function detectColumns() {
+    wantsColumns = false;
+    tried = true;
+    firstStep.clear(profile.name, file);
+    if (table.view.columns.length) return;
+    await queue.propose({ kind: "detect" }, "Finding the rows, columns and paging", () => {
+      // The test shows the same failure, with its trace.
+      wantsColumns = !table.result?.rows;
+      if (wantsColumns) test();
     });
-    return edits;
-  }
-
-  async function undo() {
-    await edits;
-    if (history.length) edit({ kind: "text", value: history.pop() }, true);
-  }
-
-  async function test() {
-    const trial = ++trials;
-    sessionStorage.removeItem(`untried ${profile.name}/${file}`);
-    running = isTable(file) && !table.view.problems.length;
-    drawHeader();
-    if (!running) return;
-    const answer = await call("table.test", request).catch((error) => ({ error: error.message, grids: [], trace: [] }));
-    if (trial !== trials) return;
-    result = answer;
-    running = false;
-    drawHeader();
-    drawResult();
-    // A table whose first request was refused has no columns yet, and gets them once it is let in.
-    if (detectOnSuccess && result.tree && !table.view.columns.length) edit({ kind: "detect" });
-    detectOnSuccess = !result.tree;
   }
 
   async function testOnRequest() {
-    await edits;
-    detectOnSuccess = true;
+    await queue.settled();
+    wantsColumns ||= !table.view.columns.length && !table.result?.rows;
     await test();
   }
+
+  const remedies = {
+    whole: () => button("Read to the end", () => test(true)),
+    "find paging": () => button("Find the paging", () => queue.propose({ kind: "find paging" }, "Finding the paging")),
+  };
 
   function drawHeader() {
     redraw(parts.header, () => [
       h("h1", {}, isTable(file) ? file.slice(0, -4) : file),
       fileActions(profile, file),
-      button("Undo", undo, "quiet", { disabled: !history.length }),
+      button("Undo", queue.undo, "quiet", { disabled: !queue.history.length }),
       h(".spacer"),
-      outcome(result, running, table.view.problems.length),
-      isTable(file) &&
-        button(tab === "Advanced" ? "Test" : "Test connection", testOnRequest, "primary", {
-          title: "Ctrl+Enter",
-          "data-id": "test",
-        }),
+      outcome(table.result, Boolean(trial), table.view.problems.length),
+      isTable(file) && button("Test", testOnRequest, "primary", { title: "Ctrl+Enter", "data-id": "test" }),
     ]);
     const messages = table.view.problems.length
       ? table.view.problems.map(({ message }) => message)
-      : [!running && result?.error].filter(Boolean);
-    fill(
-      parts.problems,
+      : [!trial && !table.result?.cancelled && table.result?.error].filter(Boolean);
+    redraw(parts.problems, () => [
+      queue.failures.map(failed),
+      queue.changedOutside && notice("hint", `${file} was changed outside the workbench. This is the new version.`),
       messages.slice(0, 3).map((message) => notice("bad", message)),
+      secretNotices(table),
+    ]);
+  }
+
+  function failed(failure) {
+    const again = () => {
+      queue.forget(failure);
+      failure.again();
+    };
+    const replaces = failure.typed !== undefined && failure.version !== table.view.version;
+    return notice(
+      "bad",
+      h("span", {}, failure.message),
+      failure.again && button(replaces ? "Save mine over it" : "Try again", again),
+      button("Discard", () => queue.forget(failure)),
     );
   }
 
   function drawForm() {
     const names = [...(table.view.parses && isTable(file) ? Object.keys(forms) : []), "Advanced"];
+    if (!names.includes(tab)) tab = "Advanced";
     redraw(parts.tabbar, () =>
       tabs("Table", names, tab, (name) => {
         tab = name;
@@ -114,17 +132,17 @@ export async function tableScreen(screen, { profile, file, signal }) {
   }
 
   function drawResult() {
+    const { result } = table;
     redraw(parts.response, () => [h("h2", {}, "Response"), picker(result?.tree)]);
     redraw(parts.rows, () =>
       result
         ? grids(result)
-        : [h("h2", {}, "Rows"), empty("No preview yet", "Test the connection to see the rows that Kafka will get.")],
+        : [h("h2", {}, "Rows"), empty("No preview yet", "Test the table to see the rows that Kafka will get.")],
     );
-    fill(
-      parts.trace,
-      h("h2", {}, "Paging trace"),
-      result ? trace(result) : empty("No requests yet", "The first five pages are shown here."),
-    );
+    redraw(parts.trace, () => [
+      h("h2", {}, "Checks and requests"),
+      result ? evidence(result, remedies) : empty("No requests yet", "The first five pages are shown here."),
+    ]);
   }
 
   function draw() {
@@ -149,10 +167,15 @@ export async function tableScreen(screen, { profile, file, signal }) {
   addEventListener(
     "beforeunload",
     (event) => {
-      if (unsaved || "rsd" in table.drafts || screen.querySelector("[data-typing]")) event.preventDefault();
+      if (queue.hasUnsaved() || screen.querySelector("[data-typing]")) event.preventDefault();
     },
     { signal },
   );
+  // An edit that fails as the user leaves, or before, keeps them here until it is saved or discarded.
+  screen.mayLeave = async () => {
+    await queue.settled();
+    return !queue.failures.some(({ again }) => again);
+  };
   fill(
     screen,
     parts.header,
@@ -160,7 +183,7 @@ export async function tableScreen(screen, { profile, file, signal }) {
     h(".panes.table", {}, h("section.pane", {}, parts.tabbar, parts.form), parts.response, parts.rows, parts.trace),
   );
   draw();
+  if (wantsColumns) detectColumns();
   // Only a GET is surely harmless to send unasked.
-  if (!sessionStorage.getItem(`untried ${profile.name}/${file}`) && /^(get)?$/i.test(table.view.settings.method ?? ""))
-    test();
+  else if (!firstStep.get(profile.name, file) && /^(get)?$/i.test(table.view.settings.method ?? "")) test();
 }

@@ -12,19 +12,19 @@ export function responseTree(root, { state = {}, roles = {}, onChoice = () => {}
   const tree = h(".tree", { role: "tree", "aria-label": "Response", "data-id": "tree", tabIndex: 0, onkeydown: press });
   let lines = [];
 
-  function flatten(node, id, steps, isFirst) {
+  function flatten(node, id, steps, isFirst, parents) {
     const open = node.children.length > 0 && (state.open[id] ?? (isFirst && steps.length < 4));
     const seen = new Set();
     const children = (open ? node.children : []).flatMap((child, i) => {
       const first = isList(node) ? i === 0 : !seen.has(child.step);
       seen.add(child.step);
-      return flatten(child, `${id}-${i}`, [...steps, child.step], first);
+      return flatten(child, `${id}-${i}`, [...steps, child.step], first, [...parents, node]);
     });
     const rest =
       open && node.size > node.children.length
         ? [{ steps: [...steps, ""], more: node.size - node.children.length }]
         : [];
-    return [{ node, id, steps, open }, ...children, ...rest];
+    return [{ node, id, steps, open, parents }, ...children, ...rest];
   }
 
   function drawLine(line) {
@@ -56,7 +56,7 @@ export function responseTree(root, { state = {}, roles = {}, onChoice = () => {}
   }
 
   function draw() {
-    lines = flatten(root, "node", [], true);
+    lines = flatten(root, "node", [], true, []);
     fill(tree, lines.map(drawLine));
     tree.setAttribute("aria-activedescendant", state.chosen ?? "");
     onChoice(lines.find(({ id }) => id && id === state.chosen));
@@ -96,6 +96,14 @@ export function responseTree(root, { state = {}, roles = {}, onChoice = () => {}
   return tree;
 }
 
+function pick(table, role, { node, steps, parents }) {
+  if (role === "rows") return table.propose({ kind: "pick rows", steps }, "Finding the columns");
+  if (role !== "next") return table.edit({ kind: "pick", role, steps, type: node.type });
+  const siblings = Object.fromEntries((parents.at(-1)?.children ?? []).map(({ step, value }) => [step, value]));
+  const listed = parents.some((parent) => isList(parent) && parent.size > 1);
+  return table.edit({ kind: "next page", steps, value: node.value, siblings, listed });
+}
+
 /** Gives a function that draws the tree with the buttons that give its chosen node a role in the table. */
 export function rolePicker(table) {
   const state = {};
@@ -120,9 +128,7 @@ export function rolePicker(table) {
           const held = table.view.roles[line?.node.place] ?? [];
           const fits =
             line && (role === "column" || (role === "rows" ? line.node.children.length > 0 : !hasParts(line.node)));
-          const pick = () =>
-            table.edit({ kind: "pick", role, steps: line.steps, value: line.node.value, type: line.node.type });
-          return button(label, pick, "", {
+          return button(label, () => pick(table, role, line), "", {
             disabled: !fits,
             title: line ? `Key: ${key}` : "Choose a node first",
             "data-key": key,

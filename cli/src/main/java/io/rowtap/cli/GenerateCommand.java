@@ -1,4 +1,6 @@
 package io.rowtap.cli;
+import picocli.CommandLine.Mixin;
+import java.util.Map;
 
 import static java.util.stream.Collectors.joining;
 
@@ -24,28 +26,35 @@ final class GenerateCommand extends SourceCommand {
             description = "The operation to take from an OpenAPI 3 spec, or the entity set from OData's $metadata.")
     private @Nullable String operation;
 
+    @Mixin
+    private SecretOptions secrets;
+
     @Override
     void run(PrintWriter out, PrintWriter err) throws IOException {
         if (operation != null || ApiSpec.seemsToBeAt(source())) {
-            out.print(fromSpec(ApiSpec.load(source())));
+            ApiSpec api = ApiSpec.load(source());
+            ApiSpec.ReadOperation chosen = chosenOf(api);
+            out.print(secrets.takeFrom(chosen.name(), api.rsd(chosen), Map.of(), err));
             return;
         }
+        Map<String, String> config = open().config();
         preview(err, preview -> {
             List<TablePlan> tables = preview.plan().tables();
             if (tables.size() > 1) {
                 throw new RowtapException("An RSD is one table. Choose it with tables=<name>, among "
                         + tables.stream().map(TablePlan::name).collect(joining(", ")) + ".");
             }
-            out.print(preview.generate(tables.get(0), new JsonPreview(out, err)));
+            String rsd = preview.generate(tables.get(0), new JsonPreview(out, err));
+            out.print(secrets.takeFrom(tables.get(0).name(), rsd, config, err));
         });
     }
 
-    private String fromSpec(ApiSpec api) {
+    private ApiSpec.ReadOperation chosenOf(ApiSpec api) {
         List<ApiSpec.ReadOperation> all = api.operations();
         StringBuilder choices = new StringBuilder();
         for (ApiSpec.ReadOperation any : all) {
             if (operation == null ? all.size() == 1 : any.name().equalsIgnoreCase(operation)) {
-                return api.rsd(any);
+                return any;
             }
             choices.append("\n  " + any.name() + "  " + any.method() + " " + TextTable.printable(any.path()));
         }

@@ -50,6 +50,22 @@ public final class SecretGuess {
                                 + "|.*(secret|passw(or)?d|pwd|authorization|signature|credentials?|sessionid)|sig|auth");
     }
 
+    /**
+     * What to propose to a user, who has the last word. {@code projectKey=SHOP} and {@code code=open} are no secrets, as
+     * "key" and "code" have an everyday meaning and the values are words.
+     */
+    public static boolean isLikelySecret(String name, String value) {
+        boolean everyday = Spelling.loose(name).matches(".*keys?|code")
+                && !isLong(value)
+                && value.matches("[\\p{L}_ .,-]+|\\d{1,5}");
+        return isCredential(name) || (maybeSecret(name) && !everyday);
+    }
+
+    /** Whether a value looks like a key that a machine made up, whatever it is called. */
+    public static boolean looksLikeKey(String value) {
+        return isLong(value) && value.matches("[\\w+=~.:-]+") && looksRandom(value);
+    }
+
     /** Whether a value is too long to be a word that a person chose, or to be part of another text by chance. */
     public static boolean isLong(String value) {
         return value.length() >= 16;

@@ -1,4 +1,5 @@
 package io.rowtap.format;
+import java.io.IOException;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -170,6 +171,21 @@ public final class Formats {
         return written.matches("(?i)tab|\\\\t") ? "\t" : written.equalsIgnoreCase("space") ? " " : written;
     }
 
+    /** The names of a workbook's sheets; none for a file of another format. It must be no longer packed. */
+    public List<String> sheetsOf(Body file) throws IOException {
+        String name = FormatGuess.of(file.signature(), file.start(1024).stripLeading(), file.label(), named);
+        if (!name.matches("xlsx?")) {
+            return List.of();
+        }
+        try (Workbook workbook = open(name, file)) {
+            return workbook.sheets().stream().map(Workbook.Sheet::name).toList();
+        }
+    }
+
+    private static Workbook open(String format, Body file) throws IOException {
+        return format.equals("xlsx") ? XlsxWorkbook.open(file.spool()) : XlsWorkbook.open(file.spool());
+    }
+
     /** For a reply that holds no rows, such as an error or a token. */
     public static Format ofDocument(Body body) {
         return document(FormatGuess.isXml(body.start(1024)), body.label().charset());
@@ -201,8 +217,7 @@ public final class Formats {
         }
         TableOptions table = options.apply(expected.get());
         return new Format(Format.Syntax.TABLE, file -> switch (name) {
-            case "xlsx" -> Sheets.read(XlsxWorkbook.open(file.spool()), sheet, expected.get(), declared, options);
-            case "xls" -> Sheets.read(XlsWorkbook.open(file.spool()), sheet, expected.get(), declared, options);
+            case "xlsx", "xls" -> Sheets.read(open(name, file), sheet, expected.get(), declared, options);
             case "fixed" -> new TableTokens(new FixedWidthLines(file.openText(textEncoding), widths), table, "\t");
             default ->
                 CsvLines.open(file, textEncoding, delimiter == null && name.equals("tsv") ? "\t" : delimiter, table);

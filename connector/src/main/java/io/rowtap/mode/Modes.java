@@ -21,11 +21,11 @@ public final class Modes {
             "deletes",
             Type.BOOLEAN,
             "`true` sends a tombstone for a key that two runs of `changes`, or two sweeps, in a row have lacked. Under `Relational`, a child that has gone gets one unless this is `false`.");
-    static final Setting<Duration> SWEEP_INTERVAL = GROUP.optional(
+    public static final Setting<Duration> SWEEP_INTERVAL = GROUP.optional(
             "sweep.interval.ms",
             Type.MILLIS,
             "How often a table with a mark and a key reads everything, and sends the rows that the mark did not show.");
-    static final Setting<Schedule> SWEEP_SCHEDULE = GROUP.optional(
+    public static final Setting<Schedule> SWEEP_SCHEDULE = GROUP.optional(
             "sweep.schedule",
             Type.of("cron", Schedule::parse),
             "The same as a cron line. The first run after each of its times is a sweep.");

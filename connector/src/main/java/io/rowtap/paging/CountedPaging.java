@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A style that counts its way forward, and so can foresee pages but is never told that there are no more. */
 interface CountedPaging extends Paging {
+    @Override
     Target target();
 
     long start();

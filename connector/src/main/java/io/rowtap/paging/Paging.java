@@ -1,4 +1,5 @@
 package io.rowtap.paging;
+import io.rowtap.http.Target;
 
 import io.rowtap.http.Locator;
 import io.rowtap.http.Page;
@@ -16,6 +17,11 @@ public interface Paging extends PagingRules {
     }
 
     UnsignedRequest apply(UnsignedRequest request, Cell value);
+
+    /** Where {@link #apply} puts the value; null if that is a URL, or if a placeholder takes it. */
+    default @Nullable Target target() {
+        return null;
+    }
 
     /** Null if the page names no next one. */
     @Nullable

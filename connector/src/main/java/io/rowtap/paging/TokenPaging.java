@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record TokenPaging(
         Setting<?> setting,
         @Nullable Locator token,
-        @Nullable Target target,
+        @Override @Nullable Target target,
         @Nullable Cell first) implements Paging {
     @Override
     public String name() {

@@ -30,27 +30,7 @@ public final class ConfigSecrets {
                 .ifPresent(setting -> add(redactor, table.name() + "/" + key, setting, key, settings.written(key))));
     }
 
-    /**
-     * A setting's value for an RSD, which may be shared. Each secret that is plain to see gives way to a connection value.
-     *
-     * @param keeper is given a name and a secret, and gives the name that it keeps it under
-     */
-    public static String withPlaceholders(String key, String value, BinaryOperator<String> keeper) {
-        BinaryOperator<String> replace = (name, secret) -> SecretGuess.isReference(secret) || secret.isEmpty()
-                ? secret
-                : "[_connection." + keeper.apply(FieldNames.legal(name), secret) + "]";
-        Setting<?> setting = AllSettings.catalog().find(key).orElseThrow();
-        String member = key.substring(setting.prefix().length());
-        if (setting.type().secrecy() == Type.Secrecy.SECRET) {
-            return replace.apply(key, value);
-        } else if (setting.type().secrecy() == Type.Secrecy.PUBLIC) {
-            return value;
-        } else if (SecretGuess.maybeSecret(member)) {
-            String secret = SecretGuess.withoutScheme(value);
-            return value.substring(0, value.length() - secret.length()) + replace.apply(member, secret);
-        }
-        return SecretGuess.replaceSecrets(value, replace);
-    }
+    
 
     /** Whether all of a config key's value is secret; empty if the key is not one of Rowtap's. */
     public static Optional<Boolean> isWhollySecret(String configKey) {
@@ -69,13 +49,7 @@ public final class ConfigSecrets {
         }
     }
 
-    /**
-     * The connection value for a table's secret. Those with one of the vendor's names, such as Password, apply to every
-     * table of a profile, whatever its host. None of these has an underscore.
-     */
-    public static String connectionName(String table, String secret) {
-        return secret.contains("_") ? secret : FieldNames.legal(table + "_" + secret);
-    }
+    
 
     /** @param key the setting's own key, without any table's prefix */
     static void add(Redactor redactor, String configKey, Setting<?> setting, String key, String value) {

@@ -83,22 +83,16 @@ public final class RsdGenerator {
         return write(Set.of());
     }
 
-    /** For a file that stands alone. Secrets become connection values, and the sample shows whether there is a key. */
+    /** For a file that stands alone. The sample shows whether there is a key. */
     public String standalone(List<Row> sample) {
         if (Sources.isDatabase(plan.settings())) {
             settings.putIfAbsent(Databases.COLLECTION.key(), plan.name());
         }
         Settings configured = plan.table().configured();
-        Set<String> secrets = new TreeSet<>();
-        BinaryOperator<String> keeper = (name, secret) -> {
-            String own = ConfigSecrets.connectionName(plan.name(), name);
-            secrets.add(ScriptSettings.CONNECTION.prefix() + own);
-            return own;
-        };
+        
         Stream<String> keys =
                 configured.keys().filter(key -> !AllSettings.catalog().has(key, Trait.NOT_IN_RSD));
-        keys.forEach(key -> settings.put(key, ConfigSecrets.withPlaceholders(key, configured.written(key), keeper)));
-        secrets.forEach(secret -> notes.add("Set " + secret + " in the connector's config."));
+        keys.forEach(key -> settings.put(key, configured.written(key)));
         boolean keyIsSettled = configured.mentions(RowSettings.KEY_COLUMNS) || Sources.isDatabase(configured);
         return write(keyIsSettled ? Set.of() : evidentKey(sample));
     }

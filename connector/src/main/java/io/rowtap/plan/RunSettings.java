@@ -21,7 +21,7 @@ public final class RunSettings {
             "schedule",
             Type.of("cron", Schedule::parse),
             "`once`, or a cron line in `time.zone`, with five fields or with seconds first. It takes the place of `poll.interval.ms`.");
-    static final Setting<Duration> RETENTION = GROUP.optional(
+    public static final Setting<Duration> RETENTION = GROUP.optional(
             "incremental.retention.ms",
             Type.MILLIS,
             "How long the source keeps its rows. A table whose last run is longer ago fails, as some have gone unread.");

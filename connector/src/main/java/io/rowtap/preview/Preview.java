@@ -59,6 +59,7 @@ public final class Preview {
 
     private final Plan plan;
     private final TokenStore tokens = TokenStore.inMemory();
+    private volatile @Nullable Engine reading;
 
     public Preview(Map<String, String> config, FileRoots roots) {
         Map<String, String> impatient = new HashMap<>(IMPATIENT);
@@ -84,6 +85,14 @@ public final class Preview {
         return rotated;
     }
 
+    /** Breaks off the requests that are under way. The caller also interrupts the thread that reads. */
+    public void abort() {
+        Engine engine = reading;
+        if (engine != null) {
+            engine.close();
+        }
+    }
+
     /** The OAuth client of a table. */
     public OAuth oauth(TablePlan table) {
         Http http = Sources.direct(plan.redactor(), tokens).http();
@@ -96,7 +105,7 @@ public final class Preview {
         return read(table, maxRows, listener, session -> {});
     }
 
-    /** An RSD for a table whose columns are inferred, made from its first rows. */
+    /** An RSD for a table whose columns are inferred, made from its first rows. It has the table's secrets in clear. */
     public String generate(TablePlan table, Listener listener) {
         if (!table.isInferred()) {
             throw new RowtapException("Table " + table.name() + " has an RSD with columns already");
@@ -104,9 +113,17 @@ public final class Preview {
         List<Row> sample = new ArrayList<>();
         AtomicReference<@Nullable TableSession> read = new AtomicReference<>();
         int depth = table.settings().get(RowSettings.SCAN_DEPTH);
-        Listener sampler = row -> {
-            if (sample.size() < MAX_KEY_SAMPLE) {
-                sample.add(row);
+        Listener sampler = new Listener() {
+            @Override
+            public void row(Row row) {
+                if (sample.size() < MAX_KEY_SAMPLE) {
+                    sample.add(row);
+                }
+            }
+
+            @Override
+            public void request(String request, String outcome, long bytes, long rows) {
+                listener.request(request, outcome, bytes, rows);
             }
         };
         try {
@@ -128,6 +145,7 @@ public final class Preview {
     private String read(TablePlan table, long maxRows, Listener listener, Consumer<TableSession> opened) {
         Watcher watcher = new Watcher(maxRows, listener);
         try (Engine engine = new Engine(plan, watcher, tokens)) {
+            reading = engine;
             // One row more than is wanted shows whether the source has any.
             long limit = maxRows == Long.MAX_VALUE ? maxRows : maxRows + 1;
             engine.readOnce(table, limit, watcher, opened.andThen(read -> read.showResponsesTo(listener::response)));

@@ -32,6 +32,12 @@ public final class Redactor {
     private static final Pattern REFERENCE = Pattern.compile("\\{secret:([^}]*)}");
 
     private final Map<String, String> byLabel = new ConcurrentHashMap<>();
+    private volatile Predicate<String> revealed = value -> false;
+
+    /** Has {@link #redactSecrets} show some values that only look secret, to a reader who can see them anyway. */
+    public void reveal(Predicate<String> values) {
+        revealed = values;
+    }
 
     /** Adds a secret in each form that it takes on the wire. A later one with the same label replaces it. */
     public void add(String label, String secret) {
@@ -68,7 +74,9 @@ public final class Redactor {
 
     /** Like {@link #redact}, but shows the parameters of {@link #addParameter}. It is for the config's own author. */
     public String redactSecrets(String text) {
-        return replace(text, label -> !label.endsWith(PARAMETER), (label, found) -> MASK);
+        Predicate<String> hidden = label -> !label.endsWith(PARAMETER)
+                && !revealed.test(byLabel.getOrDefault(label.replaceFirst("\\|\\w+$", ""), ""));
+        return replace(text, hidden, (label, found) -> MASK);
     }
 
     /** Tells a secret from text that only happens to be the same, by what stands around it. */
@@ -100,7 +108,7 @@ public final class Redactor {
         // The longest goes first, as one secret may contain another. One with several labels takes the least.
         Map<String, String> labels = new TreeMap<>(LONGEST_FIRST);
         byLabel.forEach((label, secret) -> {
-            if (labelled.test(label) && text.contains(secret)) {
+            if (text.contains(secret) && labelled.test(label)) {
                 labels.merge(secret, label, BinaryOperator.minBy(Comparator.naturalOrder()));
             }
         });

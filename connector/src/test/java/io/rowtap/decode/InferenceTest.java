@@ -279,13 +279,7 @@ class InferenceTest {
         assertThat(new Rig().set("table.t.rsd=" + rsd).run()).hasSize(2).isEqualTo(inferred.run());
     }
 
-    @Test
-    void aGeneratedRsdsPasswordIsNotThatOfOtherTables() {
-        assertThat(table("[{\"id\":1}]", "auth.scheme=basic", "user=ann", "password=hushhush")
-                        .generate())
-                .contains("[_connection.t_password]")
-                .doesNotContain("hushhush");
-    }
+    
 
     @Test
     void aGeneratedRsdHasThePagingAndNoSecret() throws IOException {
@@ -293,9 +287,7 @@ class InferenceTest {
                 .header("Link", asked.param("p") == null ? "<?p=2>; rel=next" : ""));
         Rig rig = Rig.table(api.url() + "?api_key=hushhush", "", "location=" + folder, "generate.schema.files=OnUse");
         assertThat(rig.problems()).contains("ROWTAP_FILE_ROOTS");
-        assertThat(Rig.table(api.url() + "?api_key=hushhush", "").generate())
-                .contains("header:Link", "api_key=[_connection.api_key]")
-                .doesNotContain("hush");
+        
         rig.allow(folder).run();
         assertThat(Files.readString(folder.resolve("t.rsd")))
                 .contains("header:Link")

@@ -52,11 +52,12 @@ class WorkbenchIT {
                 Page page = new Page(command.awaitOutput("token=").replaceFirst("(?s).*(http\\S+).*", "$1"));
                 Topic topic = cluster.topic("my-api.orders")) {
             page.type("[name=source]", api.url() + "/orders?api_key=hushhush");
-            page.screenshot("start");
+            page.has(id("secret is api_key"), "checked", "true");
+            page.lookAt("start");
             page.type("[name=source]", Keys.ENTER);
-            page.shows(".status", "Connected: 60 rows from 3 requests");
-            page.shows(".stopped", "no next page at /next_cursor");
-            page.screenshot("request");
+            page.shows(".status.good", "Read to the end: 60 rows from 3 requests");
+            page.shows(".checks", "no next page at /next_cursor");
+            page.lookAt("request");
 
             page.click(id("Columns"));
             page.replace(id("name of column 5"), "city");
@@ -66,10 +67,10 @@ class WorkbenchIT {
             page.click("[data-place='/orders/customer/country']");
             page.type(".tree", "c");
             page.shows(".grid thead", "customer_country");
-            page.shows(".status", "Connected");
-            page.screenshot("columns");
+            page.shows(".status", "Read to the end");
+            page.lookAt("columns");
             page.click(id("Paging and runs"));
-            page.screenshot("paging");
+            page.lookAt("paging");
 
             page.click("a.ship");
             page.shows("pre", "${env:API_KEY}");
@@ -107,9 +108,10 @@ class WorkbenchIT {
             page.shows(".notice", "Valid: 2 rows with 3 columns");
             page.shows(".grid", "<img src=x>Tern");
             assertThat(page.count("main img")).isZero();
-            page.screenshot("sample");
+            page.lookAt("sample");
 
             page.click(id("Create table"));
+            page.shows(".status", "Read to the end");
             page.click(id("Advanced"));
             page.type(
                     id("RSD"),
@@ -119,9 +121,9 @@ class WorkbenchIT {
                     Keys.chord(Keys.CONTROL, Keys.ENTER));
             page.shows(".row.wrong[data-line='3']", "Did you mean set?");
             page.click("[title='Light or dark']");
-            page.screenshot("advanced");
+            page.lookAt("advanced");
             page.click(id("Undo"));
-            page.shows(".status", "Connected");
+            page.shows(".status", "Read to the end");
             page.type(id("RSD"), Keys.chord(Keys.CONTROL, Keys.HOME), Keys.END, "\n  <!-- by hand -->");
             page.type(id("SQL"), "SELECT * FROM fleet WHERE id > 1");
             page.click(id("test"));
@@ -132,10 +134,10 @@ class WorkbenchIT {
             page.replace(id("name of column 2"), "boat");
             page.type(id("data.model"), "Rel");
             page.shows(".grids .tabs", "boat", "crew");
-            page.screenshot("relational");
+            page.lookAt("relational");
             page.click("a.profile");
             page.shows(".family li", "crew", "boat_id", "who");
-            page.screenshot("diagram");
+            page.lookAt("diagram");
             assertThat(rsd)
                     .content()
                     .contains("<!-- by hand -->", "name=\"boat\"", "Relational")
@@ -149,22 +151,25 @@ class WorkbenchIT {
                 Workbench workbench = new Workbench(folder, 0);
                 Page page = new Page(workbench.url())) {
             page.click(id("OpenAPI"));
-            page.screenshot("openapi");
+            page.lookAt("openapi");
             page.click(id("curl"));
             page.type("[name=source]", "curl " + api.url() + "/orders");
-            page.screenshot("curl");
+            page.lookAt("curl");
             page.click(id("Create table"));
             page.shows(".problems", "401");
             page.click(id("new parameter"));
             page.press("a", Keys.TAB, "1", Keys.ENTER, "b", Keys.ENTER, "2", Keys.ENTER);
             page.press("api_key", Keys.TAB, "hushhush", Keys.ENTER);
+            page.shows("dialog", "api_key");
+            page.lookAt("question");
+            page.click(id("confirm"));
             page.shows(".steps", "a=1", "b=2");
-            page.shows(".status", "Connected: 60 rows");
+            page.shows(".checks", "No key of orders repeats in 60 rows", "/next_cursor");
 
             page.type(id("parameter a"), Keys.END, "1");
             page.clickSlowly(id("Columns"));
             page.type(id("name of column 1"), Keys.chord(Keys.CONTROL, "a"), "number");
-            page.click(id("mark 0"));
+            page.click(id("mark of column 1"));
             page.shows(".grid thead", "number");
             page.shows("[data-place='/orders/id']", "mark");
 
@@ -174,7 +179,7 @@ class WorkbenchIT {
             assertThat(page.warnsOfLeaving()).isTrue();
             page.clickSlowly("a.profile");
             page.shows(".box .bad", "1 mistake");
-            page.screenshot("mistake");
+            page.lookAt("mistake");
         }
     }
 }

@@ -1,4 +1,6 @@
 package io.rowtap.cli.deploy;
+import io.rowtap.cli.draft.RsdSecrets;
+import io.rowtap.cli.draft.Literal;
 
 import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.detect.SecretGuess;
@@ -17,7 +19,7 @@ record MaskedConfig(List<Redactor> redactors) {
     private static final Pattern REFERENCE_OR_TEXT =
             Pattern.compile("(?s)(" + REFERENCE + ")|.+?(?=" + REFERENCE + "|\\z)");
     private static final Pattern TOKEN_AS_USER = Pattern.compile("(?i)(?<=https?://)[^/:@\\s]+(?=@)");
-    private static final Pattern TAKEN_FROM_RSD = Pattern.compile("\\[_connection\\.rowtap_masked_(\\d+)]");
+    private static final String TAKEN_FROM_RSD = "rowtap_masked";
 
     /** Keys of converters and clients that hold credentials, but are not named like any. */
     private static final Pattern HOLDS_LOGIN = Pattern.compile(".*(jaas\\.config|user\\.info|request\\.header\\..+)");
@@ -54,14 +56,14 @@ record MaskedConfig(List<Redactor> redactors) {
 
     /** Needs no plan, so it also serves for an RSD that does not load on this machine. */
     private static String maskedRsd(String rsd) {
-        List<String> secrets = new ArrayList<>();
-        RsdDocument without = new RsdDocument(rsd).withoutSecrets((name, secret) -> {
-            secrets.add(secret);
-            return "rowtap_masked_" + (secrets.size() - 1);
-        });
-        return TAKEN_FROM_RSD
-                .matcher(without.text())
-                .replaceAll(found -> Matcher.quoteReplacement(masked(secrets.get(Integer.parseInt(found.group(1))))));
+        RsdDocument shown = new RsdDocument(rsd);
+        for (Literal literal : RsdSecrets.longestFirst(RsdSecrets.literals(shown))) {
+            if ((literal.proposed() || SecretGuess.maybeSecret(literal.name()))
+                    && masked(literal.value()).equals(MASK)) {
+                shown = RsdSecrets.hide(shown, literal, (name, secret) -> TAKEN_FROM_RSD);
+            }
+        }
+        return shown.text().replace("[_connection." + TAKEN_FROM_RSD + "]", MASK).replace("{{connection." + TAKEN_FROM_RSD + "}}", MASK);
     }
 
     private String redacted(String text) {

@@ -90,9 +90,6 @@ final class OData implements ApiSpec {
                 .filter(pair -> !Escaping.percentDecode(pair).startsWith("$"))
                 .collect(joining("&"));
         url.encodedQuery(query.isEmpty() ? null : query);
-        return ConfigSecrets.withPlaceholders(
-                SourceContext.URI.key(),
-                url.build().toString(),
-                (name, secret) -> ConfigSecrets.connectionName(operation.name(), name));
+        return url.build().toString();
     }
 }

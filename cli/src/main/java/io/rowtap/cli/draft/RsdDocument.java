@@ -1,4 +1,7 @@
 package io.rowtap.cli.draft;
+import okio.ByteString;
+import java.util.Locale;
+import java.util.regex.MatchResult;
 
 import io.rowtap.RowtapException;
 import io.rowtap.mark.MarkSettings;
@@ -28,6 +31,8 @@ public record RsdDocument(String text) {
     private static final Pattern EXPRESSION_START = Pattern.compile("(?<!\\\\)\\[[\\p{L}_|][^]|]*");
 
     private static final Pattern ATTRIBUTE = Pattern.compile("\\h*+([^\\s\\h<>=]++)\\s*+=\\s*+(\"[^\"]*+\"|'[^']*+')");
+
+    private static final String KEY_SET_ASIDE = "keyOfDocument";
 
     /** A column as it is written. */
     public record RsdColumn(String name, String type, String path, boolean key) {
@@ -62,13 +67,9 @@ public record RsdDocument(String text) {
         }
     }
 
-    /**
-     * This text with connection values in place of the secrets that its sets and inputs have. It need not parse.
-     *
-     * @param keeper is given a name and a secret, and gives the name that it keeps it under
-     */
-    public RsdDocument withoutSecrets(BinaryOperator<String> keeper) {
-        return new RsdDocument(new RsdSecrets(keeper).takeFrom(text));
+    /** Names this text, so that an edit can say what it was made on. */
+    public String version() {
+        return ByteString.encodeUtf8(text).sha256().hex();
     }
 
     /** The settings that are set outside any condition, by Rowtap's keys. */
@@ -149,6 +150,15 @@ public record RsdDocument(String text) {
                 .orElse("");
     }
 
+    /** Removes the settings with these keys. */
+    public RsdDocument without(Predicate<String> keys) {
+        RsdDocument rest = this;
+        for (String key : sets().keySet()) {
+            rest = keys.test(key) ? rest.with(key, "") : rest;
+        }
+        return rest;
+    }
+
     public RsdDocument with(Setting<?> setting, String value) {
         return with(setting.key(), value);
     }
@@ -157,7 +167,8 @@ public record RsdDocument(String text) {
     public RsdDocument with(String key, String value) {
         Element set = sets().get(key);
         if (value.isEmpty()) {
-            return set == null ? this : without(set);
+            // An earlier set of the same name would take its place.
+            return set == null ? this : without(set).with(key, "");
         }
         String written = RsdWriter.asText(value);
         if (set == null) {
@@ -177,6 +188,12 @@ public record RsdDocument(String text) {
         int after = endOfLast(
                 root.children().stream().takeWhile(child -> child.name().matches("info|set")), root);
         return insertLine(after, "  " + setTag(callItem(root) + RsdWriter.nameOf(key, AllSettings.catalog()), written));
+    }
+
+    /** A note for the reader, after the columns. */
+    public RsdDocument plusComment(String note) {
+        Element root = root();
+        return insertLine(endOfLast(root.children("info"), root), "  <!-- " + note.replace("--", "- -") + " -->");
     }
 
     private String setTag(String name, String written) {
@@ -203,24 +220,50 @@ public record RsdDocument(String text) {
                 .filter(unused -> type.equals("decimal"))
                 .map(scale -> "decimal(" + attr.attribute("precision").orElse("38") + "," + scale + ")")
                 .orElse(type);
-        String path = attr.attribute("xpath", "bsonpath")
-                .filter(written -> !written.isBlank())
-                .orElse(DataPath.of(false, List.of(new DataPath.Name(name))).text());
+        String member = attr.attribute("internalname").orElse(name);
+        String path = writtenPath(attr).orElse(DataPath.of(false, List.of(new DataPath.Name(member))).text());
         return new RsdColumn(name, sized, path, attr.flag("key"));
+    }
+
+    private static Optional<String> writtenPath(Element attr) {
+        return attr.attribute("xpath", "bsonpath").filter(written -> !written.isBlank());
     }
 
     public RsdDocument withColumn(int index, RsdColumn wanted) {
         RsdColumn old = columns().get(index);
-        RsdDocument edited = this;
+        boolean renamed = !old.name.equals(wanted.name);
+        RsdDocument edited = renamed ? withPart(index, "name", wanted.name) : this;
         // A column with no path reads the member of its own name, so a new name needs the path written out.
-        if (!old.name.equals(wanted.name) || !old.path.equals(wanted.path)) {
-            edited = edited.withPart(index, "name", wanted.name).withPart(index, "other:xPath", wanted.path);
+        if (!old.path.equals(wanted.path) || (renamed && writtenPath(inInfo("attr").get(index)).isEmpty())) {
+            edited = edited.withPart(index, "other:xPath", wanted.path);
         }
         if (!old.type.equals(wanted.type)) {
             edited = edited.withPart(index, "precision", "").withPart(index, "scale", "");
             edited = edited.withPart(index, "xs:type", wanted.type);
         }
         return old.key == wanted.key ? edited : edited.withPart(index, "key", wanted.key ? "true" : "");
+    }
+
+    /** Has no key, but notes which columns were it, for {@link #withKeyRestored}. */
+    public RsdDocument withKeySetAside() {
+        return withFlagRenamed("key", KEY_SET_ASIDE);
+    }
+
+    public RsdDocument withKeyRestored() {
+        return withFlagRenamed(KEY_SET_ASIDE, "key");
+    }
+
+    private RsdDocument withFlagRenamed(String from, String to) {
+        RsdDocument edited = this;
+        List<Element> columns = inInfo("attr");
+        for (int i = 0; i < columns.size(); i++) {
+            if (columns.get(i).flag(from.toLowerCase(Locale.ROOT))) {
+                edited = edited.withPart(i, to, "");
+                MatchResult flag = edited.attribute(edited.inInfo("attr").get(i), from).orElseThrow();
+                edited = edited.replace(flag.start(1), flag.end(1), to);
+            }
+        }
+        return edited;
     }
 
     private RsdDocument withPart(int column, String attribute, String value) {
@@ -294,20 +337,29 @@ public record RsdDocument(String text) {
         return replace(at, at, "\n" + line);
     }
 
+    private List<MatchResult> attributes(Element element) {
+        Element.Span span = element.span();
+        return ATTRIBUTE.matcher(text).region(span.start(), span.tagEnd()).results().toList();
+    }
+
+    private Optional<MatchResult> attribute(Element element, String name) {
+        return attributes(element).stream()
+                .filter(any -> any.group(1).replaceFirst(".*:", "").equalsIgnoreCase(name.replaceFirst(".*:", "")))
+                .findFirst();
+    }
+
     /** An empty value removes the attribute. */
     RsdDocument withAttribute(Element element, String name, String value) {
-        int tagEnd = element.span().tagEnd();
-        Matcher attribute = ATTRIBUTE.matcher(text).region(element.span().start(), tagEnd);
         String quoted = '"' + RsdWriter.quote(value) + '"';
-        int end = text.charAt(tagEnd - 2) == '/' ? tagEnd - 2 : tagEnd - 1;
-        while (attribute.find()) {
-            if (attribute.group(1).replaceFirst(".*:", "").equalsIgnoreCase(name.replaceFirst(".*:", ""))) {
-                return value.isEmpty()
-                        ? replace(attribute.start(), attribute.end(), "")
-                        : replace(attribute.start(2), attribute.end(), quoted);
-            }
-            end = attribute.end();
+        MatchResult old = attribute(element, name).orElse(null);
+        if (old != null) {
+            return value.isEmpty() ? replace(old.start(), old.end(), "") : replace(old.start(2), old.end(), quoted);
         }
+        int tagEnd = element.span().tagEnd();
+        int end = attributes(element).stream()
+                .mapToInt(MatchResult::end)
+                .max()
+                .orElse(text.charAt(tagEnd - 2) == '/' ? tagEnd - 2 : tagEnd - 1);
         return value.isEmpty() ? this : replace(end, end, " " + name + "=" + quoted);
     }
 

@@ -81,7 +81,7 @@ record Deployer(ProfileFolder profile, String connector) {
     }
 
     /** A secret goes as it was typed only if that is asked for, or if it is itself a reference. */
-    private PortableConfig portableConfig(Plan plan, boolean withSecrets) {
+    private PortableConfig portableConfig(Plan plan, boolean withSecrets) throws IOException {
         Map<String, String> typed = profile.config();
         Map<String, String> config = PortableConfig.named(connector);
         config.put(ScriptSettings.LOCATION.key(), profile.path().toString());

@@ -1,4 +1,5 @@
 package io.rowtap.cli.ui;
+import java.io.IOException;
 
 import io.rowtap.RowtapException;
 import io.rowtap.cli.draft.RsdDocument;
@@ -17,7 +18,7 @@ record ModelChange(ProfileFolder profile, String file) {
     private static final Setting<?> ROWS = RowSettings.REPEAT_ELEMENT;
     private static final Setting<?> MODEL = RowSettings.DATA_MODEL;
 
-    RsdDocument apply(RsdDocument old, String model) {
+    RsdDocument apply(RsdDocument old, String model) throws IOException {
         RsdDocument placed = old.has(ROWS) ? old : old.with(ROWS, generate(old).get(ROWS));
         RsdDocument changed = placed.with(MODEL, model);
         if (rowPaths(placed).isEmpty()) {
@@ -28,24 +29,19 @@ record ModelChange(ProfileFolder profile, String file) {
             changed = withLists(changed);
         }
         changed = model.equalsIgnoreCase("Relational") ? changed : withDistinctNames(changed);
-        boolean keyless = changed.columns().stream().noneMatch(RsdColumn::key);
-        if (keyless && !joined(placed).isEmpty() && joined(changed).isEmpty()) {
-            List<String> keys = generate(firstPathOnly(changed).with(MODEL, "Document")).columns().stream()
-                    .filter(RsdColumn::key)
-                    .map(RsdColumn::path)
-                    .toList();
-            return withKeys(changed, column -> keys.contains(column.path()));
+        return withFittingKey(placed, changed);
+    }
+
+    /** A list that is joined repeats a row for each element, so the row's key is set aside for as long as any is. */
+    static RsdDocument withFittingKey(RsdDocument before, RsdDocument after) {
+        if (joined(after).isEmpty()) {
+            return after.withKeyRestored();
         }
-        return withoutRepeatedKeys(placed, changed);
+        return joined(before).containsAll(joined(after)) ? after : after.withKeySetAside();
     }
 
-    /** Clears the keys if a list is newly joined: that repeats a row for each element, so they are no longer unique. */
-    static RsdDocument withoutRepeatedKeys(RsdDocument before, RsdDocument after) {
-        return joined(before).containsAll(joined(after)) ? after : withKeys(after, column -> false);
-    }
-
-    private RsdDocument generate(RsdDocument document) {
-        return new Suggestions(profile, file).generate(document);
+    private RsdDocument generate(RsdDocument document) throws IOException {
+        return new Detection(profile, file).generate(document);
     }
 
     private static List<String> rowPaths(RsdDocument document) {
@@ -64,7 +60,7 @@ record ModelChange(ProfileFolder profile, String file) {
         return withoutColumnsOfLists(document).with(ROWS, rowPaths(document).get(0));
     }
 
-    private RsdDocument withLists(RsdDocument document) {
+    private RsdDocument withLists(RsdDocument document) throws IOException {
         List<String> first = TreePaths.of(document).first();
         StringJoiner paths = new StringJoiner(";").add(rowPaths(document).get(0));
         for (String path : lists(document).toList()) {
@@ -87,7 +83,7 @@ record ModelChange(ProfileFolder profile, String file) {
     }
 
     /** The paths of the response's lists: from the engine if it picks the same rows, as it sees more, else from the tree. */
-    private Stream<String> lists(RsdDocument document) {
+    private Stream<String> lists(RsdDocument document) throws IOException {
         try {
             RsdDocument found = generate(document.with(ROWS, ""));
             if (TreePaths.of(found).first().equals(TreePaths.of(document).first())) {
@@ -96,7 +92,7 @@ record ModelChange(ProfileFolder profile, String file) {
         } catch (RowtapException ignored) {
             // It may refuse to choose between rows, and a failure of the source comes again below.
         }
-        PreviewCollector.PreviewReport report = PreviewCollector.ofTable(profile, file);
+        PreviewCollector.PreviewReport report = PreviewCollector.ofTable(profile, file, false);
         if (report.tree() == null && report.error() != null) {
             throw new RowtapException(report.error());
         }
@@ -107,8 +103,7 @@ record ModelChange(ProfileFolder profile, String file) {
 
     private static RsdDocument withoutColumnsOfLists(RsdDocument document) {
         Predicate<RsdColumn> inList = TreePaths.of(document)::isInList;
-        boolean hasMark = document.columns().stream().filter(inList).anyMatch(document::isMark);
-        return (hasMark ? document.with(MarkSettings.COLUMN, "") : document).withoutColumns(inList);
+        return ColumnEdits.without(document, inList);
     }
 
     /** Renames columns that share a name, which only the Relational model allows, as they are in different tables there. */
@@ -118,19 +113,12 @@ record ModelChange(ProfileFolder profile, String file) {
         for (int i = 0; i < columns.size(); i++) {
             RsdColumn column = columns.get(i);
             if (columns.stream().limit(i).map(RsdColumn::name).anyMatch(column.name()::equalsIgnoreCase)) {
-                String name = TableEdit.nameFor(column.path(), renamed.columns());
+                String name = ColumnEdits.nameFor(column.path(), renamed.columns());
                 renamed = renamed.withColumn(i, new RsdColumn(name, column.type(), column.path(), column.key()));
             }
         }
         return renamed;
     }
 
-    private static RsdDocument withKeys(RsdDocument document, Predicate<RsdColumn> isKey) {
-        RsdDocument keyed = document;
-        List<RsdColumn> columns = document.columns();
-        for (int i = 0; i < columns.size(); i++) {
-            keyed = keyed.withColumn(i, columns.get(i).withKey(isKey.test(columns.get(i))));
-        }
-        return keyed;
-    }
+    
 }

@@ -1,85 +1,95 @@
 package io.rowtap.cli.ui;
-
-import static java.util.Objects.requireNonNull;
-
-import io.rowtap.RowtapException;
 import io.rowtap.cli.display.Display;
-import io.rowtap.cli.draft.RsdDocument.RsdColumn;
+import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import io.rowtap.source.SourceContext;
 import io.rowtap.cli.draft.TableName;
+import java.util.concurrent.CancellationException;
+import io.rowtap.RowtapException;
+import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+import java.io.IOException;
+import java.util.Map;
 import io.rowtap.plan.TablePlan;
 import io.rowtap.preview.Preview;
-import io.rowtap.row.Layout;
-import io.rowtap.row.Row;
-import io.rowtap.rsd.vendor.ScriptSettings;
-import io.rowtap.source.SourceContext;
-import io.rowtap.token.Body;
-import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CancellationException;
-import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
+import io.rowtap.row.Row;
 import org.jspecify.annotations.Nullable;
+import java.time.Instant;
+import io.rowtap.token.Body;
+import java.time.Duration;
 
 /** Reads the first pages of a table with the connector's own engine, and keeps what the page shows of that. */
 final class PreviewCollector implements Preview.Listener {
-    private static final int SHOWN_ROWS = 100;
-
-    private static final int PAGES = 5;
+    static final int PAGES = 5;
+    private static final int MOST_REQUESTS = 50;
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
+    /**
+     * What the page shows.
+     *
+     * @param ended whether the source was read to its end
+     */
     record PreviewReport(
-            List<Grid> grids,
+            List<RowCounts.Grid> grids,
             long rows,
+            long requests,
             List<TraceLine> trace,
-            String stopped,
+            boolean ended,
+            List<Check> checks,
             @Nullable String error,
             ResponseTree.@Nullable ResponseNode tree,
+            List<String> sheets,
             long millis) {}
-
-    /** The rows of one topic. */
-    record Grid(String table, List<RsdColumn> columns, List<List<@Nullable String>> rows) {}
 
     /** A request, or with no outcome a note. */
     record TraceLine(String text, String outcome, long bytes, long rows) {}
 
+    private final ProfileFolder profile;
     private final boolean toTheEnd;
-    private final Map<String, List<Row>> shown = new LinkedHashMap<>();
+    private final Map<String, RowCounts> topics = new LinkedHashMap<>();
     private final List<TraceLine> trace = new ArrayList<>();
     private final Instant start = Instant.now();
     private @Nullable TablePlan table;
     private UnaryOperator<String> redact = UnaryOperator.identity();
-    private ResponseTree.@Nullable ResponseNode tree;
+    private ResponseTree.@Nullable Response first;
+    private String ending = "";
+    private @Nullable String error;
     private long rows;
+    private long badRows;
+    private long requests;
     private int pages;
     private boolean cutShort;
 
-    private PreviewCollector(boolean toTheEnd) {
+    private PreviewCollector(ProfileFolder profile, boolean toTheEnd) {
+        this.profile = profile;
         this.toTheEnd = toTheEnd;
     }
 
-    static PreviewReport ofTable(ProfileFolder profile, String file) {
-        return new PreviewCollector(false)
-                .run(profile, Map.of(ScriptSettings.TABLES.key(), ProfileFolder.tableOf(file)));
+    static PreviewReport ofTable(ProfileFolder profile, String file, boolean toTheEnd) throws IOException {
+        PreviewCollector read = new PreviewCollector(profile, toTheEnd).run(new ProfileReading(profile).configOf(file));
+        if (read.error != null) {
+            return read.report(List.of());
+        } else if (read.cutShort) {
+            String text = "Only the start was read, so it is not known whether the paging reaches an end.";
+            return read.report(List.of(Check.open(text).with("whole")));
+        }
+        var end = new PagingEnd(profile, file, requireNonNull(read.table), read.ending, read.rows + read.badRows, read.pages);
+        return read.report(end.checks(read.first));
     }
 
     /** Validates a sample by reading all of it. */
-    static PreviewReport ofSample(ProfileFolder profile, String file) {
-        String uri = Profiles.child(profile.path(), file).toUri().toString();
-        var config = Map.of(ScriptSettings.LOCATION.key(), "", TableName.key("sample", SourceContext.URI.key()), uri);
-        return new PreviewCollector(true).run(profile, config);
+    static PreviewReport ofSample(ProfileFolder profile, String file, Map<String, String> settings) {
+        Map<String, String> config = new HashMap<>();
+        settings.forEach((key, value) -> config.put(TableName.key("sample", key), value));
+        config.put(TableName.key("sample", SourceContext.URI.key()), Profiles.child(profile.path(), file).toUri().toString());
+        return new PreviewCollector(profile, true).run(config).report(List.of());
     }
 
-    private PreviewReport run(ProfileFolder profile, Map<String, String> config) {
-        String stopped = "";
-        String error = null;
+    private PreviewCollector run(Map<String, String> config) {
         try {
-            stopped = profile.preview(config, preview -> {
+            ending = new ProfileReading(profile).preview(config, preview -> {
                 table = preview.plan().tables().get(0);
                 redact = preview.plan().redactor()::redactSecrets;
                 return preview.read(table, Long.MAX_VALUE, this);
@@ -87,42 +97,52 @@ final class PreviewCollector implements Preview.Listener {
         } catch (RowtapException e) {
             error = TableView.withoutTable(RowtapException.describe(e)).replace(profile.path() + "/", "");
         }
-        List<Grid> grids = shown.values().stream().map(PreviewCollector::grid).toList();
-        String why = cutShort ? "the preview has seen enough, and a connector would go on" : stopped;
-        long millis = Duration.between(start, Instant.now()).toMillis();
-        return new PreviewReport(grids, rows, trace, why, error, tree, millis);
+        return this;
     }
 
-    /** A table only ever gains columns, so its last row has them all. */
-    private static Grid grid(List<Row> rows) {
-        Layout layout = rows.get(rows.size() - 1).layout();
-        var columns = layout.columns().stream().map(RsdColumn::of).toList();
-        List<List<@Nullable String>> lines = new ArrayList<>();
-        for (Row row : rows) {
-            IntFunction<@Nullable String> cell = i -> row.get(i) == null ? null : Display.cut(Display.text(row.get(i)));
-            lines.add(IntStream.range(0, columns.size()).mapToObj(cell).toList());
+    private PreviewReport report(List<Check> ofPaging) {
+        List<Check> checks = new ArrayList<>(ofPaging);
+        topics.values().stream().flatMap(RowCounts::checks).forEach(checks::add);
+        if (badRows > 0) {
+            checks.add(Check.doubt(Display.count(badRows, "bad row") + " would go to the dead-letter topic."));
         }
-        return new Grid(layout.table(), columns, lines);
+        List<String> sheets = first == null ? List.of() : first.sheets();
+        if (sheets.size() > 1) {
+            checks.add(Check.open("The workbook has the sheets " + String.join(", ", sheets) + ". The setting sheet chooses one, or * all."));
+        }
+        return new PreviewReport(
+                topics.values().stream().map(RowCounts::grid).toList(),
+                rows,
+                requests,
+                trace,
+                error == null && !cutShort,
+                checks,
+                error,
+                first == null ? null : first.tree(),
+                sheets,
+                Duration.between(start, Instant.now()).toMillis());
     }
 
+    /** Reads on while there are no rows, as a child may have none for its first parents. */
     @Override
     public void response(Body body) throws IOException {
-        if (++pages > PAGES) {
+        if (++pages > (rows == 0 ? MOST_REQUESTS : PAGES)) {
             stop();
-        } else if (pages == 1) {
-            tree = ResponseTree.of(body, requireNonNull(table).settings(), redact);
+        }
+        if (rows == 0) {
+            first = ResponseTree.of(body, requireNonNull(table).settings(), redact);
         }
     }
 
     @Override
     public void row(Row row) {
-        List<Row> kept = shown.computeIfAbsent(row.layout().table(), unused -> new ArrayList<>());
-        if (kept.size() < SHOWN_ROWS) {
-            kept.add(row);
-        }
+        topics.computeIfAbsent(row.layout().table(), unused -> new RowCounts()).add(row);
         // The time is checked only every so many rows, so that it cuts a huge page short and not a slow one.
-        if (++rows % 10_000 == 0 && Instant.now().isAfter(start.plus(TIMEOUT))) {
-            stop();
+        if (++rows % 10_000 == 0) {
+            showProgress();
+            if (Instant.now().isAfter(start.plus(TIMEOUT))) {
+                stop();
+            }
         }
     }
 
@@ -133,20 +153,33 @@ final class PreviewCollector implements Preview.Listener {
         }
     }
 
+    private void showProgress() {
+        profile.activity().report(Display.count(rows, "row") + " from " + Display.count(requests, "request"));
+    }
+
     @Override
     public void request(String request, String outcome, long bytes, long rowsInReply) {
-        if (pages <= PAGES && trace.size() < 50) {
-            trace.add(new TraceLine(request, outcome, bytes, cutShort ? rows : rowsInReply));
+        if (!cutShort || pages == 1) {
+            requests++;
+            trace(new TraceLine(request, outcome, bytes, cutShort ? rows : rowsInReply));
+        }
+        showProgress();
+    }
+
+    private void trace(TraceLine line) {
+        if (trace.size() < MOST_REQUESTS) {
+            trace.add(line);
         }
     }
 
     @Override
     public void deadLetter(Row letter) {
+        badRows++;
         note("Bad row: " + letter.get(letter.layout().indexOf("cause")));
     }
 
     @Override
     public void note(String message) {
-        request(message, "", 0, 0);
+        trace(new TraceLine(message, "", 0, 0));
     }
 }

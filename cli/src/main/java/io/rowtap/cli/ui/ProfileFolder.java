@@ -1,47 +1,46 @@
 package io.rowtap.cli.ui;
-
+import java.nio.file.LinkOption;
+import io.rowtap.cli.draft.TableName;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-
-import io.rowtap.RowtapException;
-import io.rowtap.cli.draft.RsdDocument;
-import io.rowtap.cli.kafka.Providers;
-import io.rowtap.preview.Preview;
-import io.rowtap.rsd.vendor.ScriptSettings;
-import io.rowtap.settings.Setting;
-import io.rowtap.slice.SliceSettings;
-import io.rowtap.source.SourceContext;
-import io.rowtap.storage.FileRoots;
-import io.rowtap.token.Body;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import io.rowtap.slice.SliceSettings;
 import java.util.UUID;
-import java.util.function.Function;
+import static java.util.stream.Collectors.joining;
+import java.nio.file.NoSuchFileException;
+import io.rowtap.source.SourceContext;
+import java.nio.file.StandardCopyOption;
+import io.rowtap.RowtapException;
+import io.rowtap.settings.Type;
+import java.io.ByteArrayInputStream;
+import org.apache.commons.io.IOUtils;
+import java.nio.charset.CharacterCodingException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import io.rowtap.settings.Setting;
+import java.util.List;
+import java.io.IOException;
+import java.util.Map;
+import io.rowtap.cli.draft.RsdDocument;
+import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.apache.commons.io.input.BoundedInputStream;
+import java.io.InputStream;
+import io.rowtap.cli.draft.Literal;
 
-/**
- * One profile.
- *
- * @param secrets its connection values, which are never written anywhere
- */
-record ProfileFolder(Path path, Map<String, String> secrets) {
+/** One profile's files, for one request of the page. */
+record ProfileFolder(Path path, Secrets secrets, Activity activity) {
     private static final long MAX_UPLOAD = 500 << 20;
     private static final String FILE = "(?i).*\\.(rs[dbt]|(nd|geo)?jsonl?|xml|rss|atom|[ctp]sv|txt|xlsx?|gz|zip)";
+    private static final String CONNECTOR_FILE = "connector.json";
 
-    List<String> files() throws IOException {
-        List<String> all = Profiles.namesIn(path, file -> Files.isRegularFile(file, NOFOLLOW_LINKS));
+    /** Its scripts, its samples and its connector's settings. */
+    List<String> ownFiles() throws IOException {
+        List<String> all = Profiles.namesIn(path, file -> Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS));
         return all.stream().filter(name -> name.matches(FILE)).toList();
+    }
+
+    /** Its scripts and samples. */
+    List<String> files() throws IOException {
+        return ownFiles().stream().filter(name -> !name.equals(CONNECTOR_FILE)).toList();
     }
 
     /** The files that are tables. */
@@ -67,34 +66,68 @@ record ProfileFolder(Path path, Map<String, String> secrets) {
         }
     }
 
-    /** Saves a document, with its secrets moved to the profile's memory. */
-    void write(String file, RsdDocument document) throws IOException {
-        RsdDocument shareable = new SecretNames(this, file).keep(document);
-        replace(file, new ByteArrayInputStream(shareable.text().getBytes(UTF_8)));
+    /** For looking through a file that is not to be written, where one in another encoding must not be in the way. */
+    RsdDocument readLeniently(String file) throws IOException {
+        return new RsdDocument(new String(Files.readAllBytes(Profiles.child(path, file)), UTF_8));
     }
 
-    String create(String file, RsdDocument document) throws IOException {
-        Profiles.vacant(path, file);
-        write(file, document);
-        return file;
+    /** The file, if it is still the version that an edit was made on. */
+    RsdDocument read(String file, String version) throws IOException {
+        RsdDocument document = read(file);
+        if (!document.version().equals(version)) {
+            throw new RowtapException(file + " has changed on disk since you saw it.");
+        }
+        return document;
+    }
+
+    /** Replaces one version of a file by another. */
+    void write(String file, RsdDocument before, RsdDocument after) throws IOException {
+        synchronized (secrets) {
+            if (!read(file, before.version()).equals(after)) {
+                replace(file, new ByteArrayInputStream(after.text().getBytes(UTF_8)));
+            }
+        }
+    }
+
+    /** @param chosen the values that are to be secrets */
+    String create(String file, RsdDocument document, List<Literal> chosen) throws IOException {
+        synchronized (secrets) {
+            checkTableName(file, "");
+            Profiles.vacant(path, checked(file));
+            RsdDocument admitted = new TableSecrets(this, file).admit(new RsdDocument(""), document, chosen);
+            replace(file, new ByteArrayInputStream(admitted.text().getBytes(UTF_8)));
+            return file;
+        }
     }
 
     String upload(String file, InputStream content) throws IOException {
-        Profiles.vacant(path, checked(file));
-        if (isTable(file)) {
-            return create(file, new RsdDocument(new String(content.readNBytes(Body.ORDINARY_BYTES), UTF_8)));
+        if (isScript(file)) {
+            throw new RowtapException(file + " is a script, which is imported with a choice of its secrets.");
         }
+        Profiles.vacant(path, checked(file));
         replace(file, content);
         return file;
     }
 
+    static boolean isScript(String file) {
+        return file.matches("(?i).*\\.rs[dbt]");
+    }
+
+    /** Whoever reads the file meanwhile finds it whole. It keeps its mode and its owner. */
     private void replace(String file, InputStream content) throws IOException {
         Path target = Profiles.child(path, checked(file));
         Path draft = path.resolve("." + UUID.randomUUID() + ".draft");
+        if (Files.exists(target) && !Files.isWritable(target)) {
+            throw new RowtapException(file + " is read-only.");
+        }
         try {
-            var bounded = BoundedInputStream.builder().setInputStream(content).setMaxCount(MAX_UPLOAD + 1);
-            if (Files.copy(bounded.get(), draft) > MAX_UPLOAD) {
-                throw new RowtapException(file + " is larger than 500 MB, which is the limit for a sample.");
+            if (Files.exists(target)) {
+                Files.copy(target, draft, StandardCopyOption.COPY_ATTRIBUTES);
+            }
+            try (OutputStream out = Files.newOutputStream(draft)) {
+                if (IOUtils.copyLarge(content, out, 0, MAX_UPLOAD + 1) > MAX_UPLOAD) {
+                    throw new RowtapException(file + " is larger than 500 MB, which is the limit for a sample.");
+                }
             }
             Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
         } finally {
@@ -107,15 +140,28 @@ record ProfileFolder(Path path, Map<String, String> secrets) {
             throw new RowtapException(
                     file
                             + " must end in .rsd, or in .json, .xml, .csv or the extension of another format that Rowtap reads.");
+        } else if (file.equalsIgnoreCase(CONNECTOR_FILE)) {
+            throw new RowtapException(file + " is the name for the settings of Deploy. Choose another.");
         }
         return file;
     }
 
+    private void checkTableName(String file, String replaced) throws IOException {
+        if (isTable(file)) {
+            var others = tables().stream().filter(other -> !other.equals(replaced));
+            TableName.checked(tableOf(file), others.map(ProfileFolder::tableOf).toList());
+        }
+    }
+
     /** Also changes the name in the tables that refer to the file. */
     String rename(String file, String name) throws IOException {
-        Files.move(Profiles.child(path, checked(file)), Profiles.vacant(path, checked(name)));
-        for (String table : dependants(file)) {
-            write(table, read(table).with(settingThatNames(file), isTable(file) ? tableOf(name) : name));
+        checkTableName(name, file);
+        List<String> dependants = dependants(file);
+        Profiles.move(path, checked(file), checked(name));
+        for (String table : dependants) {
+            RsdDocument document = read(table);
+            Stream<String> named = namedBy(document, file).map(any -> any.equalsIgnoreCase(nameOf(file)) ? nameOf(name) : any);
+            write(table, document, document.with(settingThatNames(file), named.collect(joining(","))));
         }
         return name;
     }
@@ -123,14 +169,28 @@ record ProfileFolder(Path path, Map<String, String> secrets) {
     /** The tables that read the file, or are children of it. */
     List<String> dependants(String file) throws IOException {
         List<String> found = new ArrayList<>();
-        String name = isTable(file) ? tableOf(file) : file;
         for (String table : tables()) {
-            RsdDocument document = read(table);
-            if (document.parses() && name.equalsIgnoreCase(document.get(settingThatNames(file)))) {
+            RsdDocument document = readLeniently(table);
+            if (!table.equals(file) && document.parses() && namedBy(document, file).anyMatch(nameOf(file)::equalsIgnoreCase)) {
                 found.add(table);
             }
         }
         return found;
+    }
+
+    /** The files of the tables that a table is a child of. */
+    List<String> parentsOf(RsdDocument child) throws IOException {
+        List<String> named = child.parses() ? Type.split(child.get(SliceSettings.PARENT), ",") : List.of();
+        return tables().stream().filter(table -> named.stream().anyMatch(tableOf(table)::equalsIgnoreCase)).toList();
+    }
+
+    private static Stream<String> namedBy(RsdDocument table, String file) {
+        String value = table.get(settingThatNames(file));
+        return isTable(file) ? Type.split(value, ",").stream() : Stream.of(value);
+    }
+
+    private static String nameOf(String file) {
+        return isTable(file) ? tableOf(file) : file;
     }
 
     private static Setting<?> settingThatNames(String file) {
@@ -142,34 +202,8 @@ record ProfileFolder(Path path, Map<String, String> secrets) {
         return file;
     }
 
-    /** The config of a connector for this profile, with the secrets as they were typed. */
-    Map<String, String> config() {
-        Map<String, String> config = new TreeMap<>(Map.of(ScriptSettings.LOCATION.key(), path.toString()));
-        secrets.forEach((name, secret) -> config.put(ScriptSettings.CONNECTION.prefix() + name, secret));
-        return config;
-    }
-
-    /** That config with references such as ${env:NAME} filled in, and more settings over it. */
-    Map<String, String> resolvedConfig(Map<String, String> more) {
-        Map<String, String> config = Providers.resolve(config());
-        config.putAll(more);
-        return config;
-    }
-
-    FileRoots roots() {
-        return new FileRoots(Stream.concat(Stream.of(path), FileRoots.ofThisProcess().folders().stream())
-                .toList());
-    }
-
-    /** Runs a preview, and keeps the refresh token that a provider may give meanwhile. */
-    <T> T preview(Map<String, String> more, Function<Preview, T> use) {
-        Preview preview = new Preview(resolvedConfig(more), roots());
-        try {
-            return use.apply(preview);
-        } finally {
-            preview.rotatedTokens()
-                    .forEach((old, current) ->
-                            secrets.replaceAll((name, secret) -> secret.strip().equals(old) ? current : secret));
-        }
+    /** The config of a connector for all its tables, with the secrets as they were typed. */
+    Map<String, String> config() throws IOException {
+        return new ProfileReading(this).configFor(tables());
     }
 }

@@ -1,63 +1,119 @@
 package io.rowtap.cli.ui;
-
-import io.rowtap.cli.draft.RsdDocument;
-import io.rowtap.plan.Plan;
-import io.rowtap.rsd.vendor.ScriptSettings;
-import io.rowtap.sql.SqlSettings;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
+import io.rowtap.cli.draft.RsdSecrets;
+import java.util.stream.Stream;
+import io.rowtap.rsd.vendor.ScriptSettings;
+import java.util.stream.Collectors;
+import io.rowtap.settings.Setting;
+import io.rowtap.rsd.vendor.Info;
+import io.rowtap.plan.TablePlan;
+import io.rowtap.plan.Problem;
+import java.util.TreeMap;
+import java.util.Set;
+import io.rowtap.plan.AllSettings;
+import io.rowtap.sql.SqlSettings;
+import io.rowtap.cli.draft.Literal;
 import java.util.regex.Pattern;
+import io.rowtap.plan.Plan;
+import java.util.List;
+import java.io.IOException;
+import java.util.Map;
+import io.rowtap.cli.draft.RsdDocument;
+import java.util.Optional;
 
 /**
  * A table as the form and the editor show it.
  *
  * @param parses whether the text is sound enough for the form
- * @param secrets whether each connection value that it uses has been given
+ * @param elsewhere the settings that are in force but that the form cannot edit, as a script or the connector sets them
+ * @param suspects the values in the text that look secret
  * @param roles what the table uses the nodes of a response for, by {@link TreePaths#id}
  */
 record TableView(
         String text,
+        String version,
         boolean parses,
         Map<String, String> settings,
+        Map<String, String> elsewhere,
         List<RsdDocument.RsdColumn> columns,
+        List<String> unknownTypes,
         Map<String, String> inputs,
-        Map<String, Boolean> secrets,
+        Map<String, SecretState> secrets,
+        List<Literal> suspects,
         Map<String, List<String>> roles,
         List<EditorProblem> problems,
         List<String> advice) {
-    private static final Pattern REFERENCE = Pattern.compile("(?:\\[_|\\{\\{)(input|connection)\\.([\\p{L}\\w.-]+)");
+    private static final Pattern INPUT = Pattern.compile("(?:\\[_|\\{\\{)input\\.([\\p{L}\\w.-]+)");
 
-    /** @param line in the RSD, or in the statement if it is about SQL; 0 if it has none */
+    /**
+     * A mistake.
+     *
+     * @param line in the RSD, or in the statement if it is about SQL; 0 if it has none
+     */
     record EditorProblem(String message, String editor, int line) {}
+
+    /**
+     * A connection value that the table uses.
+     *
+     * @param kept whether one has been given, if only for another origin
+     * @param problem why the one that has been given cannot be used; empty if it can
+     */
+    record SecretState(boolean kept, String problem) {}
 
     static TableView of(ProfileFolder profile, String file) throws IOException {
         RsdDocument document = profile.read(file);
-        boolean parses = document.parses();
-        RsdDocument form = parses ? document : new RsdDocument("<script/>");
+        RsdDocument form = document.parses() ? document : new RsdDocument("<script/>");
         Map<String, String> inputs = form.inputs();
-        Map<String, Boolean> secrets = new TreeMap<>();
-        for (Matcher use = REFERENCE.matcher(document.text()); use.find(); ) {
-            if (use.group(1).equals("input")) {
-                inputs.putIfAbsent(use.group(2), "");
-            } else {
-                secrets.put(use.group(2), profile.secrets().containsKey(use.group(2)));
-            }
-        }
-        List<EditorProblem> problems = new ArrayList<>();
-        List<String> advice = new ArrayList<>();
-        if (ProfileFolder.isTable(file)) {
-            Map<String, String> alone = Map.of(ScriptSettings.TABLES.key(), ProfileFolder.tableOf(file));
-            Plan plan = Plan.of(profile.resolvedConfig(alone), profile.roots());
-            plan.problems().forEach(problem -> problems.add(finding(problem.message(), file, form)));
-            plan.advice().forEach(text -> advice.add(withoutTable(text)));
-        }
-        var roles = TreePaths.roles(form);
+        INPUT.matcher(document.text()).results().forEach(use -> inputs.putIfAbsent(use.group(1), ""));
+        Optional<Plan> plan = ProfileFolder.isTable(file) ? Optional.of(new ProfileReading(profile).plan(file)) : Optional.empty();
+        Stream<Problem> problems = plan.stream().flatMap(own -> own.problems().stream());
         return new TableView(
-                document.text(), parses, form.settings(), form.columns(), inputs, secrets, roles, problems, advice);
+                document.text(),
+                document.version(),
+                document.parses(),
+                form.settings(),
+                plan.map(own -> elsewhere(own, form)).orElse(Map.of()),
+                form.columns(),
+                form.columns().stream().map(RsdDocument.RsdColumn::type).filter(type -> !Info.isType(type)).toList(),
+                inputs,
+                secrets(profile.secrets(), document, plan),
+                new TableSecrets(profile, file).suspects(document),
+                TreePaths.roles(form),
+                problems.map(problem -> finding(problem.message(), file, form)).toList(),
+                plan.stream().flatMap(own -> own.advice().stream()).map(TableView::withoutTable).toList());
+    }
+
+    private static Map<String, String> elsewhere(Plan plan, RsdDocument form) {
+        Map<String, String> others = new TreeMap<>();
+        for (TablePlan table : plan.tables()) {
+            Set<String> configured = table.table().configured().keys().collect(Collectors.toSet());
+            table.settings().keys()
+                    .filter(key -> configured.contains(key) || !form.settings().containsKey(key))
+                    .filter(key -> !AllSettings.catalog().reaches(key, Setting.Reach.CONNECTOR) && !ScriptSettings.CONNECTION.matches(key))
+                    .forEach(key -> others.put(key, plan.redactor().redactSecrets(table.settings().written(key))));
+        }
+        return others;
+    }
+
+    private static Map<String, SecretState> secrets(Secrets kept, RsdDocument document, Optional<Plan> plan) {
+        Set<String> names = TableSecrets.namesIn(document);
+        String prefix = ScriptSettings.CONNECTION.prefix();
+        plan.stream().flatMap(own -> own.tables().stream()).flatMap(table -> table.needs().all().stream())
+                .filter(ScriptSettings.CONNECTION::matches)
+                .forEach(key -> names.add(key.substring(prefix.length())));
+        String origin = RsdSecrets.origin(document);
+        Map<String, SecretState> states = new TreeMap<>();
+        for (String name : names) {
+            String problem = kept.isFor(name, origin)
+                    ? plan.stream().flatMap(own -> own.missing().stream())
+                            .filter(missing -> missing.key().equalsIgnoreCase(prefix + name))
+                            .map(Problem::message)
+                            .findFirst()
+                            .orElse("")
+                    : name + " was given for " + String.join(", ", kept.originsOf(name)) + ", and is not sent to " + origin + " unless you enter it again.";
+            states.put(name, new SecretState(kept.has(name), kept.has(name) ? problem : ""));
+        }
+        return states;
     }
 
     static String withoutTable(String message) {

@@ -1,4 +1,7 @@
 package io.rowtap.cli.ui;
+import static java.util.stream.Collectors.joining;
+import java.util.Locale;
+import io.rowtap.token.Format;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowtap.RowtapException;
@@ -35,6 +38,14 @@ record TreePaths(List<List<String>> rows) {
     /** The row paths after the first. */
     List<List<String>> lists() {
         return rows.stream().skip(1).toList();
+    }
+
+    /** The row paths once a list is picked. It is added if several are allowed and it is inside the rows; else it replaces them. */
+    String plus(List<String> names, boolean several) {
+        return Stream.concat(several && isWithin(names, first()) ? rows.stream() : Stream.empty(), Stream.of(names))
+                .distinct()
+                .map(TreePaths::id)
+                .collect(joining(";"));
     }
 
     boolean isInList(RsdColumn column) {
@@ -86,6 +97,22 @@ record TreePaths(List<List<String>> rows) {
     List<String> namesTo(String path) {
         Stream<String> base = path.matches("[/$].*") ? Stream.empty() : first().stream();
         return Stream.concat(base, namesOf(path).stream()).toList();
+    }
+
+    /** The same for each way to write a path: from the root or the row, with or without XML's prefixes, in any case. */
+    String placeOf(String path) {
+        try {
+            List<DataPath.PathStep> row = DataPath.of(first()).steps();
+            return DataPath.parse(path).resolve(row, Format.Syntax.JSON).stream()
+                    .filter(step -> step != DataPath.Special.ANY)
+                    .map(step -> step instanceof DataPath.Name name && step.index() < 0
+                            ? name.name().replaceAll("(^|@)[^:@]+:", "$1").replaceFirst("(?<=.)@", "/@")
+                            : step.index() < 0 ? step.toString() : String.valueOf(step.index()))
+                    .collect(joining("/"))
+                    .toLowerCase(Locale.ROOT);
+        } catch (RowtapException reportedElsewhere) {
+            return path;
+        }
     }
 
     /** What the table uses nodes for, by their ids: as rows, column, key, mark or next page. */

@@ -1,4 +1,6 @@
 package io.rowtap.cli.ui;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Optional;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -42,6 +44,7 @@ public final class Workbench implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool(Engine.threads("workbench"));
     private final HttpServer server;
     private final Api api;
+    private final Map<String, Activity> underWay = new ConcurrentHashMap<>();
 
     public Workbench(Path folder, int port) throws IOException {
         api = new Api(new Profiles(folder));
@@ -100,19 +103,29 @@ public final class Workbench implements AutoCloseable {
     private void answer(HttpExchange exchange, String action, HttpUrl url) throws IOException {
         Object result;
         int status = 200;
-        try {
+        String id = String.valueOf(exchange.getRequestHeaders().getFirst("X-Rowtap-Request"));
+        try (Activity activity = new Activity()) {
+            underWay.put(id, activity);
             InputStream body = exchange.getRequestBody();
-            if (action.equals("upload")) {
-                ProfileFolder profile = api.profiles().open(String.valueOf(url.queryParameter("profile")));
-                result = profile.upload(String.valueOf(url.queryParameter("file")), body);
-            } else {
-                result = api.call(action, JSON.readTree(body));
-            }
+            result = switch (action) {
+                case "upload" -> api.profiles()
+                        .open(String.valueOf(url.queryParameter("profile")), activity)
+                        .upload(String.valueOf(url.queryParameter("file")), body);
+                case "progress" -> activityOf(body).map(Activity::progress).orElse("");
+                case "cancel" -> activityOf(body).map(Activity::cancel).orElse(false);
+                default -> api.call(action, JSON.readTree(body), activity);
+            };
         } catch (IOException | InterruptedException | RuntimeException e) {
             status = 400;
             result = Map.of("error", e instanceof FileSystemException ? e.toString() : RowtapException.describe(e));
+        } finally {
+            underWay.remove(id);
         }
         send(exchange, status, "application/json", JSON.writeValueAsBytes(result));
+    }
+
+    private Optional<Activity> activityOf(InputStream request) throws IOException {
+        return Optional.ofNullable(underWay.get(Api.text(JSON.readTree(request), "id")));
     }
 
     private static void send(HttpExchange exchange, int status, String type, byte[] body) throws IOException {

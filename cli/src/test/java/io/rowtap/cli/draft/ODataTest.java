@@ -108,7 +108,7 @@ class ODataTest {
     @CsvSource({
         "https://example.com/v4/$metadata,https://example.com/v4/Boats",
         "https://example.com/%24metadata/?$format=xml#Boats,https://example.com/Boats",
-        "https://example.com/v4/$metadata?sap-client=100&api_key=hush,https://example.com/v4/Boats?sap-client=100&api_key=[_connection.api_key]",
+        "https://example.com/v4/$metadata?sap-client=100,https://example.com/v4/Boats?sap-client=100",
         "https://example.com/copies/harbour.edmx,{{input.server}}/Boats"
     })
     void anEntitySetIsBesideItsMetadata(String address, String uri) {
@@ -120,8 +120,7 @@ class ODataTest {
         assertThat(Plan.of(Map.of(
                                 "table.t.rsd",
                                 table.text(),
-                                "connection.api_key",
-                                "hush",
+                                
                                 "input.server",
                                 "https://example.com"))
                         .problems())

@@ -46,59 +46,12 @@ class RsdDocumentTest {
     }
 
     @Test
-    void secretsLeaveEvenATextThatDoesNotParse() {
-        Map<String, String> kept = new HashMap<>();
-        String text = new RsdDocument("""
-                <api:script><api:set attr="Password" value="one"/><api:set attr="URI" value="http://h?since={{cursor}}&amp;key=two&amp;author=me"/>
-                <api:set attr="Header:Name#1" value="Authorization"/><api:set attr="Header:Value#1" value="Bearer three"/>
-                <api:set attr="data" value='{"token":"four"}'/><api:set attr="CustomHeaders" value="X-Api-Key: five"/><broken""")
-                .withoutSecrets((name, secret) -> {
-                    kept.put(name, secret);
-                    return name;
-                })
-                .text();
-        assertThat(kept.values()).containsExactlyInAnyOrder("one", "two", "three", "four", "five");
-        assertThat(text)
-                .doesNotContain(kept.values())
-                .contains("Bearer [_connection.Authorization]", "author=me", "{{cursor}}");
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
-            <set attr="URI" value="[_input.api]/a?api_key=hush&amp;token=[login.token]"/> => <set attr="URI" value="[_input.api]/a?api_key=[_connection.s]&amp;token=[login.token]"/>
-            <api:set attr="Password">hush</api:set> => <api:set attr="Password">[_connection.s]</api:set>
-            <set attr="data"><![CDATA[<a><pwd>hush</pwd></a>]]></set> => <set attr="data">&lt;a>&lt;pwd>[_connection.s]&lt;/pwd>&lt;/a></set>
-            <setc attr="Password" value="hush"></setc> => <set attr="Password" value="[_connection.s]"></set>
-            <input name="api_key" default="hush"/><input name="n" default="1"/> => <input name="api_key" default="[_connection.s]"/><input name="n" default="1"/>
-            <input name="api_key" default="hush"/>{{input.api_key}} [_input.api_key] => {{connection.s}} [_connection.s]
-            <input name="api_key" default="[_connection.s]"/>{{input.api_key}} => {{connection.s}}
-            """)
-    void aSecretLeavesWhereverItIsWritten(String typed, String saved) {
-        assertThat(new RsdDocument(typed)
-                        .withoutSecrets((name, secret) -> secret.equals("hush") ? "s" : "wrong")
-                        .text())
-                .isEqualTo(saved);
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiterString = " => ", nullValues = "none", textBlock = """
-            <set attr="Password" value="pa[ss]word"/> => pa[ss]word
-            <set attr="Password" value="[x.y]9!"/> => [x.y]9!
-            <set attr="URI" value="http://h/?token=k3[a!b]&amp;page=[n]"/> => k3[a!b]
-            <set attr="Password" value="[undeclared]"/> => none
-            <set attr="Password" value="pin[_input.code]"/> => none
-            <input name="code"/><set attr="Password" value="pin[code]"/> => none
-            <set attr="login.id" value="1"/><set attr="Password" value="v1[login.id]"/> => none
-            """)
-    void bracketsThatNameNothingArePartOfASecret(String typed, String expected) {
-        List<String> kept = new ArrayList<>();
-        String saved = new RsdDocument(typed)
-                .withoutSecrets((name, secret) -> {
-                    kept.add(secret);
-                    return "s";
-                })
-                .text();
-        assertThat(kept).isEqualTo(Stream.ofNullable(expected).toList());
-        assertThat(saved).isEqualTo(expected == null ? typed : typed.replace(expected, "[_connection.s]"));
+    void aNewNameLeavesAWrittenPathAloneAndKeepsAnImpliedOne() {
+        RsdDocument two = new RsdDocument("<script><info><attr name='a' xPath='x'/><attr name='b' internalname='y'/></info></script>");
+        assertThat(two.withColumn(0, new RsdDocument.RsdColumn("c", "string", "x", false)).text())
+                .isEqualTo(two.text().replace("'a'", "\"c\""));
+        assertThat(two.withColumn(1, new RsdDocument.RsdColumn("c", "string", "y", false)).columns())
+                .extracting(RsdDocument.RsdColumn::path)
+                .containsExactly("x", "y");
     }
 }

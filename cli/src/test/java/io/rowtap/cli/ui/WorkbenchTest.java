@@ -87,7 +87,7 @@ class WorkbenchTest {
                         call("profile.create", "'name':'../new'"),
                         call("file.rename", "'file':'a.csv','name':'../../a.csv'"),
                         call("file.delete", "'file':'../../outside.rsd'"),
-                        call("table.edit", "'file':'link.rsd','edit':{'kind':'text','base':'kept','value':'lost'}"),
+                        call("table.edit", "'file':'link.rsd','version':'" + new RsdDocument("kept").version() + "','edit':{'kind':'text','value':'lost'}"),
                         call("table.create", "'name':'../../t','source':'a.csv'"),
                         call("upload?profile=p&file=..%2F..%2Fb.csv", "'x':1"),
                         call("profile.delete", "'x':1")))
@@ -116,14 +116,11 @@ class WorkbenchTest {
                 profile.resolve("s.json"),
                 "{\"data\":[{\"x\":1}],\"old\":[{\"no\":1,\"tags\":[\"a\"]}],\"meta\":{\"nextPageToken\":null}}");
         call("table.create", "'source':'s.json'");
-        for (String pick : List.of(
-                "'rows','steps':['old',0]",
-                "'key','steps':['old',0,'no']",
-                "'mark','steps':['old',0,'no']",
-                "'column','type':'string','steps':['old',0,'tags',0]",
-                "'next','steps':['meta','nextPageToken']")) {
-            call("table.edit", "'file':'s.rsd','edit':{'kind':'pick','role':" + pick + "}");
-        }
+        propose("s", "'kind':'pick rows','steps':['old',0]");
+        edit("s", "'kind':'pick','role':'key','steps':['old',0,'no']");
+        edit("s", "'kind':'pick','role':'mark','steps':['old',0,'no']");
+        edit("s", "'kind':'pick','role':'column','type':'string','steps':['old',0,'tags',0]");
+        edit("s", "'kind':'next page','steps':['meta','nextPageToken']");
         RsdDocument table = new RsdDocument(Files.readString(profile.resolve("s.rsd")));
         assertThat(table.columns())
                 .extracting(column -> column.path() + (column.key() ? "*" : ""))
@@ -145,11 +142,7 @@ class WorkbenchTest {
         Files.writeString(profile.resolve("s.csv"), "id\n1\n");
         for (String table : List.of("a", "b")) {
             call("table.create", "'source':'s.csv','name':'" + table + "'");
-            call(
-                    "table.edit",
-                    "'file':'" + table
-                            + ".rsd','edit':{'kind':'settings','values':{'auth.scheme':'bearer','auth.token':'hush"
-                            + table + "'}}");
+            edit(table, "'kind':'settings','values':{'auth.scheme':'bearer','auth.token':'hush" + table + "'}");
         }
         assertThat(profile.resolve("b.rsd"))
                 .content()
@@ -163,15 +156,29 @@ class WorkbenchTest {
     @Test
     void textThatHasChangedOnDiskIsNotOverwritten() throws IOException {
         Files.writeString(profile.resolve("t.rsd"), "<script>newer</script>");
-        assertThat(call("table.edit", "'file':'t.rsd','edit':{'kind':'text','base':'older','value':'mine'}")
+        assertThat(call("table.edit", "'file':'t.rsd','version':'older','edit':{'kind':'text','value':'mine'}")
                         .toString())
                 .contains("changed on disk");
     }
 
     private RsdDocument edit(String table, String members) throws IOException {
-        JsonNode view = call("table.edit", "'file':'" + table + ".rsd','edit':{" + members + "}");
-        assertThat(view.toString()).contains("\"problems\":[]");
-        return new RsdDocument(view.path("text").asText());
+        return save(table, JSON.readTree(("{" + members + "}").replace('\'', '"')));
+    }
+
+    private RsdDocument propose(String table, String members) throws IOException {
+        JsonNode proposal = call("table.propose", "'file':'" + table + ".rsd','edit':{" + members + "}");
+        assertThat(proposal.path("error").asText()).isEmpty();
+        return save(table, Map.of("kind", "text", "value", proposal.path("text").asText()));
+    }
+
+    private RsdDocument save(String table, Object edit) throws IOException {
+        String version = new RsdDocument(Files.readString(profile.resolve(table + ".rsd"))).version();
+        var request = Map.of("profile", "p", "file", table + ".rsd", "version", version, "edit", edit);
+        try (var reply = post("table.edit", JSON.writeValueAsString(request))) {
+            JsonNode view = JSON.readTree(reply.body().string());
+            assertThat(view.toString()).contains("\"problems\":[]");
+            return new RsdDocument(view.path("text").asText());
+        }
     }
 
     private static List<String> columns(RsdDocument table) {
@@ -195,7 +202,7 @@ class WorkbenchTest {
 
     @Test
     void specsShareATokenOnlyWithinAnOrigin() throws IOException {
-        ProfileFolder folder = new ProfileFolder(profile, new HashMap<>());
+        ProfileFolder folder = new ProfileFolder(profile, new Secrets(), new Activity());
         List<String> tokens = new ArrayList<>();
         for (String host : List.of("a.b.example", "a-b.example", "a.b.example")) {
             String file =
@@ -203,7 +210,7 @@ class WorkbenchTest {
                     openapi: 3.0.0
                     servers: [{url: 'https://%s'}]
                     security: [{bearer: []}]
-                    paths: {/t: {get: {}}}""".formatted(host), List.of("t")).get(0);
+                    paths: {/t: {get: {}}}""".formatted(host), List.of("t"), List.of()).get(0);
             tokens.add(folder.read(file).settings().get("auth.token"));
         }
         assertThat(tokens)
@@ -217,9 +224,10 @@ class WorkbenchTest {
     void aColumnsEditChangesOnlyThePartThatItGives() throws IOException {
         Files.writeString(profile.resolve("s.csv"), "id\n1\n");
         call("table.create", "'source':'s.csv'");
-        edit("s", "'kind':'column','index':0,'column':{'name':'no'}");
-        edit("s", "'kind':'column','index':0,'column':{'type':'double'}");
-        RsdDocument table = edit("s", "'kind':'column','index':0,'column':{'mark':true}");
+        propose("s", "'kind':'detect'");
+        edit("s", "'kind':'column','column':{'name':'id','path':'id'},'parts':{'name':'no'}");
+        edit("s", "'kind':'column','column':{'name':'no','path':'id'},'parts':{'type':'double'}");
+        RsdDocument table = edit("s", "'kind':'column','column':{'name':'no','path':'id'},'parts':{'mark':true}");
         assertThat(table.columns()).containsExactly(new RsdDocument.RsdColumn("no", "double", "id", true));
         assertThat(table.settings()).containsEntry("incremental.column", "no");
     }
@@ -234,10 +242,10 @@ class WorkbenchTest {
         Files.writeString(profile.resolve("s.rsd"), """
                 <script><info><attr name="no" type="long" xpath="id" key="true"/><attr name="id" xpath="ref"/></info>
                 <set attr="URI" value="s.json"/><set attr="RepeatElement" value="/old"/></script>""");
-        assertThat(columns(edit("s", "'kind':'model','value':'Relational'"))).containsExactly("no*", "id", "id", "sku");
-        assertThat(columns(edit("s", "'kind':'model','value':'FlattenedDocuments'")))
+        assertThat(columns(propose("s", "'kind':'model','value':'Relational'"))).containsExactly("no*", "id", "id", "sku");
+        assertThat(columns(propose("s", "'kind':'model','value':'FlattenedDocuments'")))
                 .containsExactly("no", "id", "lines_id", "sku");
-        RsdDocument table = edit("s", "'kind':'model','value':'Document'");
+        RsdDocument table = propose("s", "'kind':'model','value':'Document'");
         assertThat(columns(table)).containsExactly("no*", "id");
         assertThat(table.settings()).containsEntry("repeat.element", "/old");
     }

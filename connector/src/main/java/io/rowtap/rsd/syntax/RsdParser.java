@@ -185,7 +185,7 @@ public final class RsdParser {
     }
 
     /** Decodes the entities that XML defines, and leaves every other ampersand alone. */
-    private static String decode(String text) {
+    public static String decode(String text) {
         return ENTITY.matcher(text).replaceAll(entity -> Matcher.quoteReplacement(character(entity.group(1))));
     }
 

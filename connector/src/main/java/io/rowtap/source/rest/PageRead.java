@@ -100,6 +100,7 @@ final class PageRead implements RowDecoder.Receiver {
             Requester.Prepared prepared =
                     source.requester().prepare(request, guard.current().value());
             place = prepared.place();
+            String traced = place + source.requester().describePage(guard.current().value());
             try (Reply answer = prepared.reply().get()) {
                 reply = answer;
                 session.sawServerClock(() -> answer.headers().getInstant("Date"), answer.received());
@@ -125,8 +126,7 @@ final class PageRead implements RowDecoder.Receiver {
                     }
                 } finally {
                     session.monitor()
-                            .fetched(
-                                    place,
+                            .fetched(traced,
                                     String.valueOf(answer.status()),
                                     answer.body().length(),
                                     envelope.rowCount());

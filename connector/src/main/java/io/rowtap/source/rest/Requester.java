@@ -81,6 +81,7 @@ final class Requester {
     private final Prefetcher<Reply> prefetcher;
     private final RequestTemplate template;
     private final boolean placesToken;
+    private final boolean placesPage;
 
     static Requester of(RestResource resource, Scope scope, HttpSources shared) {
         Settings settings = resource.context.settings();
@@ -103,6 +104,7 @@ final class Requester {
         this.prefetcher = fixed.shared.prefetcher;
         this.template = template;
         this.placesToken = template.uses(LOGIN_TOKEN);
+        this.placesPage = template.uses(PAGE_TOKEN);
     }
 
     Requester with(RequestTemplate other) {
@@ -111,6 +113,17 @@ final class Requester {
 
     int concurrency() {
         return fixed.concurrency;
+    }
+
+    /** What a trace adds to a request's URL where that does not show which page it asks for. */
+    String describePage(@Nullable Cell page) {
+        Target target = fixed.paging.target();
+        boolean unseen = target == null
+                ? placesPage && template.uri().names().noneMatch(PAGE_TOKEN::equals)
+                : target.place() != Target.Carrier.QUERY;
+        return page == null || !unseen
+                ? ""
+                : " with " + (target == null ? PAGE_TOKEN : target.name()) + "=" + page.text();
     }
 
     Prepared prepare(ReadRequest request, @Nullable Cell page) {

@@ -270,15 +270,7 @@ class MongoDbTest {
         assertThat(Rig.table(uri, "_id id:long", "key.columns=_id").failure()).contains("one key");
     }
 
-    @Test
-    void aGeneratedRsdKeepsTheOptionsThatAreNoSecret() {
-        insert("t", Stream.of("{_id: 1}"));
-        assertThat(new Rig()
-                        .set("uri=" + uriWith("authSource=admin"), "tables=t")
-                        .generate())
-                .contains("authSource=admin")
-                .doesNotContain("_connection");
-    }
+    
 
     /** Gives the documents the numbers from 1 on as their column id. */
     private Rig withIds(List<String> ids) {

@@ -1,0 +1,52 @@
+package io.rowtap.cli.ui;
+import io.rowtap.detect.PagingGuess;
+import io.rowtap.detect.PageSigns;
+import io.rowtap.RowtapException;
+import io.rowtap.paging.PagingSettings;
+import io.rowtap.path.DataPath;
+import io.rowtap.cli.draft.RsdDocument;
+import com.fasterxml.jackson.databind.JsonNode;
+
+/** Changes a table's paging, and leaves no setting of the old one behind. */
+final class PagingEdits {
+    private PagingEdits() {}
+
+    /** The settings of the group Paging, less those that are about the mark. */
+    static boolean isOfPaging(String key) {
+        return PagingSettings.GROUP.contains(key)
+                && !PagingSettings.MARK_PARAM.matches(key)
+                && !PagingSettings.SYNC_TOKEN_PATH.matches(key);
+    }
+
+    /** @param style {@code none}, {@code auto}, or anything else for one whose settings are yet to be typed */
+    static RsdDocument withStyle(RsdDocument document, String style) {
+        boolean keepsSize = !style.equals("none");
+        RsdDocument unpaged = document.without(key -> isOfPaging(key)
+                && !(keepsSize && (PagingSettings.SIZE.matches(key) || PagingSettings.SIZE_PARAM.matches(key))));
+        return style.equals(PagingSettings.DETECT) ? unpaged.with(PagingSettings.URL_PATH, style) : unpaged;
+    }
+
+    /**
+     * Takes the next page from a node of the response.
+     *
+     * @param node its steps and value, the values beside it, and whether a list on its way has several elements
+     */
+    static RsdDocument withNextPage(RsdDocument document, JsonNode node) {
+        DataPath path = TreePaths.of(document).pathTo(node.path("steps"));
+        boolean inRow = !path.absolute();
+        boolean isNext = node.path("siblings").propertyStream()
+                .anyMatch(member -> PageSigns.isNextRelation(member.getKey(), member.getValue().asText()));
+        if (isNext && !inRow) {
+            // Its place in the list differs from page to page, and detection finds it by its relation.
+            return withStyle(document, PagingSettings.DETECT);
+        } else if (node.path("listed").asBoolean() && !inRow) {
+            throw new RowtapException("This value is in a list, where its place may change. Choose the link whose rel is next.");
+        }
+        String parameter = document.get(PagingSettings.TOKEN_PARAM, inRow ? "after" : PagingGuess.parameterFor(path.text()));
+        RsdDocument unpaged = withStyle(document, "");
+        return PagingGuess.isLink(Api.text(node, "value")) && !inRow
+                ? unpaged.with(PagingSettings.URL_PATH, path.text())
+                : unpaged.with(inRow ? PagingSettings.KEY_PATH : PagingSettings.TOKEN_PATH, path.text())
+                        .with(PagingSettings.TOKEN_PARAM, parameter);
+    }
+}

@@ -1,0 +1,150 @@
+package io.rowtap.cli.ui;
+import io.rowtap.cli.draft.TableName;
+import io.rowtap.settings.ProviderReference;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import io.rowtap.cli.draft.RsdSecrets;
+import java.util.stream.Stream;
+import io.rowtap.cli.draft.Literal;
+import java.util.List;
+import java.io.IOException;
+import io.rowtap.cli.draft.RsdDocument;
+import java.util.function.UnaryOperator;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.regex.Pattern;
+
+/**
+ * The secrets of one table. A profile's tables share their connection values, so the names must differ between origins,
+ * or one table would send another's secret to its own host.
+ */
+final class TableSecrets {
+    private static final Pattern REFERENCE = Pattern.compile("(?i)(\\[_|\\{\\{\\s*)connection\\.([\\p{L}\\w.-]+)");
+    private static final Pattern ONLY_REFERENCE = Pattern.compile("\\[_connection\\.([\\p{L}\\w.-]+)]");
+
+    private final Secrets secrets;
+    private final String table;
+    private final List<RsdDocument> others = new ArrayList<>();
+
+    TableSecrets(ProfileFolder profile, String file) throws IOException {
+        secrets = profile.secrets();
+        table = ProfileFolder.tableOf(file);
+        for (String other : profile.tables()) {
+            if (!other.equals(file)) {
+                others.add(profile.readLeniently(other));
+            }
+        }
+    }
+
+    /** The connection values that a text refers to. */
+    static Set<String> namesIn(RsdDocument document) {
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        REFERENCE.matcher(document.text()).results().forEach(use -> names.add(use.group(2)));
+        return names;
+    }
+
+    /** The values in a text that look secret, or that are known to be. */
+    List<Literal> suspects(RsdDocument document) {
+        return RsdSecrets.literals(document).stream().filter(literal -> literal.proposed() || isKnown(literal)).toList();
+    }
+
+    /** Those that an edit has brought, and that the user has yet to judge. */
+    List<Literal> undecided(RsdDocument before, RsdDocument after) {
+        List<Literal> old = RsdSecrets.literals(before);
+        return suspects(after).stream().filter(literal -> !old.contains(literal) && !isKnown(literal)).toList();
+    }
+
+    private boolean isKnown(Literal literal) {
+        return literal.value().length() >= 4 && secrets.values().containsValue(literal.value());
+    }
+
+    /**
+     * Makes an edited text fit for the disk. The chosen values leave all of it, and known secrets leave what the edit has
+     * brought.
+     */
+    RsdDocument admit(RsdDocument before, RsdDocument after, List<Literal> chosen) {
+        RsdDocument admitted = after;
+        for (Literal literal : RsdSecrets.longestFirst(chosen)) {
+            admitted = RsdSecrets.hide(admitted, literal, keeper(after));
+        }
+        for (Literal known : RsdSecrets.longestFirst(known())) {
+            admitted = RsdSecrets.hideInChanges(before, admitted, known, keeper(after));
+        }
+        for (Literal known : known()) {
+            RsdSecrets.checkNotGained(before, admitted, known);
+        }
+        return admitted;
+    }
+
+    /** A reference such as ${env:TOKEN} is no secret. */
+    private List<Literal> known() {
+        return secrets.values().entrySet().stream()
+                .filter(secret -> ProviderReference.in(secret.getValue(), true).findAny().isEmpty())
+                .map(secret -> Literal.known(secret.getKey(), secret.getValue()))
+                .toList();
+    }
+
+    private BinaryOperator<String> keeper(RsdDocument document) {
+        String origin = RsdSecrets.origin(document);
+        return (name, value) -> {
+            String own = secrets.values().entrySet().stream()
+                    .filter(secret -> secret.getValue().equals(value) && secrets.isFor(secret.getKey(), origin))
+                    .map(Map.Entry::getKey)
+                    .findFirst()
+                    .orElseGet(() -> freeName(name, document));
+            secrets.put(own, value, origin);
+            return own;
+        };
+    }
+
+    private String freeName(String wanted, RsdDocument document) {
+        Set<String> own = namesIn(document);
+        return TableName.firstFree(
+                RsdSecrets.connectionName(table, wanted),
+                name -> !secrets.has(name) && !own.contains(name) && users(name).findAny().isEmpty());
+    }
+
+    /** Gives a setting such as {@code password} what was typed into its field, whatever that is. */
+    RsdDocument withSetting(RsdDocument document, String key, String value) {
+        Matcher reference = ONLY_REFERENCE.matcher(document.settings().getOrDefault(key, ""));
+        if (reference.matches()) {
+            return withValue(document, reference.group(1), value);
+        }
+        String name = freeName(key, document);
+        secrets.put(name, value, RsdSecrets.origin(document));
+        return document.with(key, "[_connection." + name + "]");
+    }
+
+    /** Gives a connection value. If another origin has a different one by that name, this table gets a name of its own. */
+    RsdDocument withValue(RsdDocument document, String name, String value) {
+        String origin = RsdSecrets.origin(document);
+        boolean taken = !value.equals(secrets.values().get(name))
+                && users(name).map(RsdSecrets::origin).anyMatch(other -> !other.equals(origin) && secrets.isFor(name, other));
+        String own = taken ? freeName(name, document) : name;
+        secrets.put(own, value, origin);
+        return taken ? renamed(document, any -> any.equalsIgnoreCase(name) ? own : any) : document;
+    }
+
+    /** Renames the references of a spec's table, so that it shares them with the tables of its own origin and no others. */
+    RsdDocument perOrigin(RsdDocument document) {
+        String origin = RsdSecrets.origin(document);
+        boolean known = origin.matches("\\w+://[^{\\[]+");
+        String owner = known ? origin.replaceFirst(".*//", "") : table;
+        Predicate<String> free = name -> users(name).findAny().isEmpty()
+                ? !secrets.has(name)
+                : known && users(name).allMatch(user -> RsdSecrets.origin(user).equals(origin));
+        return renamed(document, name -> TableName.firstFree(RsdSecrets.connectionName(table, owner + "_" + name), free));
+    }
+
+    private static RsdDocument renamed(RsdDocument document, UnaryOperator<String> names) {
+        return new RsdDocument(REFERENCE.matcher(document.text())
+                .replaceAll(use -> Matcher.quoteReplacement(use.group().replaceFirst("\\..*", ".") + names.apply(use.group(2)))));
+    }
+
+    private Stream<RsdDocument> users(String name) {
+        return others.stream().filter(other -> namesIn(other).contains(name));
+    }
+}
