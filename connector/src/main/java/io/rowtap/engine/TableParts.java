@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * What a table keeps from run to run.
  *
  * @param details null unless the source lists its rows only in part
- * @param nanos null unless times that are finer than a millisecond get siblings
+ * @param nanos null if {@code time.precision} asks for a cut
  * @param maxRows where a run ends early, for a preview
  */
 record TableParts(
@@ -113,7 +113,7 @@ record TableParts(
                 .ifPresent(loop -> session.inferred()
                         .expectPlaceholder(LoopSlicer.PLACEHOLDER, ColumnType.of(ColumnType.Base.LONG)));
         InferredColumns columns = new InferredColumns(plan.id(), session.inferred(), start.columns(), plan.isShard());
-        boolean keepsNanos = plan.infers() && plan.settings().get(RowSettings.TIME_PRECISION) == TimePrecision.AUTO;
+        boolean watchesNanos = plan.settings().get(RowSettings.TIME_PRECISION) == TimePrecision.AUTO;
         return new TableParts(
                 plan,
                 task,
@@ -126,11 +126,12 @@ record TableParts(
                 new StreamLedger(blocks.state(), plan.readsOnlyChangedParents()),
                 plan.projection(),
                 columns,
-                keepsNanos
+                watchesNanos
                         ? new NanoColumns(
                                 plan.table().layout(),
-                                session.inferred(),
-                                () -> columns.changes().ifPresent(checkpoints::store))
+                                plan.infers() ? session.inferred() : null,
+                                () -> columns.changes().ifPresent(checkpoints::store),
+                                task.reporter()::warn)
                         : null,
                 checkpoints,
                 batcher,

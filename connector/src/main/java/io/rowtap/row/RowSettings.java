@@ -40,7 +40,7 @@ public final class RowSettings {
                     "Document",
                     "What becomes of several row paths.",
                     "DataModel");
-    public static final Setting<ColumnType> COLUMN_TYPE = GROUP.optional(
+    static final Setting<ColumnType> COLUMN_TYPE = GROUP.optional(
             "column.type.<column>",
             Type.of("type", RowSettings::type),
             "A column's type, over the RSD's or the inferred one: `string`, `long`, `double`, `decimal`, "
@@ -108,7 +108,7 @@ public final class RowSettings {
             "time.precision",
             Type.choice(TimePrecision.values()),
             "auto",
-            "For [times finer than a millisecond](rows.md#fine-times): `auto` gives an inferred column a sibling `<name>_nanos`, `microseconds` sends a MicroTimestamp, and `milliseconds` cuts them.");
+            "For [times finer than a millisecond](rows.md#fine-times): `auto` gives an inferred column a sibling `<name>_nanos` and warns of a declared one, `microseconds` sends a MicroTimestamp, and `milliseconds` cuts them.");
     static final Setting<Boolean> CLEAN_NAMES =
             GROUP.define("clean.column.names", Type.BOOLEAN, "false", "Whether `empId` becomes `emp_id`.");
     static final Setting<String> EXTRACT = GROUP.optional(

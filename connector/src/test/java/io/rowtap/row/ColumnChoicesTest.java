@@ -156,6 +156,28 @@ class ColumnChoicesTest {
     }
 
     @Test
+    void aDeclaredTimeThatIsCutIsWarnedOfOnce() {
+        api.always(json("[{'at':'2024-01-01T00:00:00.000100Z'},{'at':'2024-01-01T00:00:00.000200Z'}]"));
+        for (String setting : List.of("new.columns=ignore", "new.columns=add")) {
+            Rig rig = Rig.table(api.url(), "at:datetime", setting);
+            assertThat(rig.runRows()).allMatch(row -> row.layout().names().equals(List.of("at")));
+            rig.run();
+            assertThat(rig.notes)
+                    .filteredOn(note -> note.contains("cut to"))
+                    .singleElement()
+                    .asString()
+                    .contains("column at", "at/nanos()", "time.precision");
+        }
+        for (Rig rig : List.of(
+                Rig.table(api.url(), "at:datetime n:long=at/nanos()"),
+                Rig.table(api.url(), "at:datetime", "time.precision=milliseconds"),
+                Rig.table(api.url(), "at:datetime", "time.precision=microseconds"))) {
+            assertThat(rig.run()).hasSize(2);
+            assertThat(rig.notes).noneMatch(note -> note.contains("cut to"));
+        }
+    }
+
+    @Test
     void aKeyThatWouldLoseDigitsIsBad() {
         Rig rig = table("[{'at':'1969-12-31T23:59:59.999999Z'}]", "key.columns=at", "time.precision=milliseconds");
         assertThat(rig.failure()).contains("would lose digits", "time.precision");
