@@ -1,11 +1,10 @@
 package io.rowtap.format;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtap.RowtapException;
+import io.rowtap.detect.SheetGuess;
 import io.rowtap.format.Workbook.Sheet;
-import io.rowtap.token.Kind;
 import io.rowtap.token.Line;
 import io.rowtap.token.Tokens;
 import java.io.IOException;
@@ -19,14 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the sheets of a workbook that a table reads. */
 final class Sheets {
     private static final String ALL = "*";
-    private static final int SAMPLE = 50;
-
-    /** What the first lines of a sheet look like, from the least like a table to the most. */
-    private enum Shape {
-        NO_ROWS,
-        ONE_COLUMN,
-        TABLE
-    }
 
     private Sheets() {}
 
@@ -52,7 +43,7 @@ final class Sheets {
                 return new AllSheetsTokens(workbook, options.apply(inHeader), declared && !inHeader.isEmpty());
             }
             Lines lines = wanted == null
-                    ? first(workbook)
+                    ? first(workbook, expected)
                     : new Resumed(new ArrayDeque<>(), workbook.open(named(workbook.sheets(), wanted)), workbook);
             return table(lines, options.apply(expected));
         } catch (IOException | RuntimeException e) {
@@ -75,25 +66,25 @@ final class Sheets {
     }
 
     /** The first sheet that is not hidden, unless it is a cover: another is more like a table. */
-    private static Lines first(Workbook workbook) throws IOException {
+    private static Lines first(Workbook workbook, List<String> expected) throws IOException {
         List<Sheet> sheets = workbook.sheets();
         Sheet first = sheets.stream()
                 .filter(Sheet::visible)
                 .findFirst()
                 .orElseThrow(() -> new RowtapException("it has no sheet that is not hidden. " + advice(sheets)));
         Lines lines = workbook.open(first);
-        Deque<Line> sample = sample(lines);
-        Shape shape = shapeOf(sample);
-        if (shape == Shape.TABLE || sheets.size() == 1) {
-            return new Resumed(sample, lines, workbook);
+        List<Line> sample = TableTokens.sampleOf(lines, 0);
+        SheetGuess guess = new SheetGuess(sample, expected);
+        if (guess.isTable() || sheets.size() == 1) {
+            return new Resumed(new ArrayDeque<>(sample), lines, workbook);
         }
         lines.close();
         for (Sheet other : sheets) {
             if (!other.equals(first)) {
                 try (Lines otherLines = workbook.open(other)) {
-                    if (shapeOf(sample(otherLines)).compareTo(shape) > 0) {
-                        throw new RowtapException("its first sheet, " + first.name()
-                                + ", does not look like a table, but " + other.name() + " does. " + advice(sheets));
+                    if (new SheetGuess(TableTokens.sampleOf(otherLines, 0), expected).isMoreLikeATableThan(guess)) {
+                        throw new RowtapException("its first sheet, " + first.name() + ", may be a cover, as "
+                                + other.name() + " is more like a table. " + advice(sheets));
                     }
                 }
             }
@@ -103,36 +94,6 @@ final class Sheets {
 
     private static String advice(List<Sheet> sheets) {
         return "Set sheet to one of " + sheets.stream().map(Sheet::name).collect(joining(", ")) + ", or to * for all";
-    }
-
-    private static Deque<Line> sample(Lines lines) throws IOException {
-        Deque<Line> sample = new ArrayDeque<>();
-        for (Line line; sample.size() < SAMPLE && (line = lines.next()) != null; ) {
-            if (line.width() > 0) {
-                sample.add(line);
-            }
-        }
-        return sample;
-    }
-
-    /** A table has two lines with several cells, or ends with a header, as an export without rows does. */
-    private static Shape shapeOf(Deque<Line> sample) {
-        Line last = sample.peekLast();
-        boolean endsWithHeader = last != null
-                && hasColumns(last)
-                && requireNonNull(last.kinds()).stream().allMatch(kind -> kind == Kind.TEXT || kind == Kind.NULL);
-        if (endsWithHeader || sample.stream().filter(Sheets::hasColumns).count() > 1) {
-            return Shape.TABLE;
-        }
-        return sample.size() > 1 ? Shape.ONE_COLUMN : Shape.NO_ROWS;
-    }
-
-    /** A label with its value, such as {@code Author:} and a name, does not count. */
-    private static boolean hasColumns(Line line) {
-        List<String> filled =
-                line.fields().stream().filter(field -> !field.isBlank()).toList();
-        return filled.size() > 2
-                || (filled.size() == 2 && !filled.get(0).strip().endsWith(":"));
     }
 
     /** The lines that were read ahead and then the rest, with which the workbook is closed. */

@@ -43,9 +43,12 @@ final class TableTokens implements Tokens {
         this.options = options;
         this.separator = separator;
         try {
-            List<Line> sample = sampleOf(all, requireNonNullElse(options.dataLine(), 0));
+            List<Line> first = sampleOf(all, requireNonNullElse(options.dataLine(), 0));
+            List<Line> sample = withoutRules(first);
             int at = options.headerIndex(sample);
-            List<Line> rows = options.rowsOf(sample, at);
+            List<Line> below = options.rowsOf(sample, at);
+            // From the first row on, a line of dashes is a row too.
+            List<Line> rows = below.isEmpty() ? below : first.subList(first.indexOf(below.get(0)), first.size());
             Line top = at < 0 ? line : sample.get(at);
             header = top.fields().subList(0, top.width());
             names = options.fieldNames(header, header.size());
@@ -63,11 +66,11 @@ final class TableTokens implements Tokens {
     }
 
     /** The first lines that have text. Comments at the top, and what is known to be above the rows, do not count towards their number. */
-    private static List<Line> sampleOf(Lines lines, int dataLine) throws IOException {
+    static List<Line> sampleOf(Lines lines, int dataLine) throws IOException {
         List<Line> sample = new ArrayList<>();
         int above = 0;
         for (Line next = lines.next(); next != null; next = sample.size() < SAMPLE + above ? lines.next() : null) {
-            if (next.width() > 0 && !(sample.size() < RULE_LINES && HeaderGuess.isRule(next))) {
+            if (next.width() > 0) {
                 above += above == sample.size()
                                 && above < MOST_ABOVE
                                 && (next.number() < dataLine || TrimmingGuess.startsWithHash(next))
@@ -77,6 +80,17 @@ final class TableTokens implements Tokens {
             }
         }
         return sample;
+    }
+
+    /** Leaves out the lines of dashes that a report draws around its title and its header. */
+    private static List<Line> withoutRules(List<Line> lines) {
+        List<Line> kept = new ArrayList<>();
+        for (Line line : lines) {
+            if (kept.size() >= RULE_LINES || !HeaderGuess.isRule(line)) {
+                kept.add(line);
+            }
+        }
+        return kept;
     }
 
     /** A copy that stands on the same row or field. */

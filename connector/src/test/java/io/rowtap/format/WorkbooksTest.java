@@ -273,6 +273,33 @@ class WorkbooksTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"xlsx", "xls"})
+    void aCoverMayHaveTwoCellsInEachLine(String format) throws IOException {
+        for (String cover : List.of("Report,Orders/Author,Ann", "Ledger/Report,Orders/Rows,2/Date,2024-05-01")) {
+            for (String data : List.of(ORDERS, "Orders=a,b,c/x,y,z", "Orders=name,city" + "/Ann,Oslo".repeat(4))) {
+                assertThat(table(book(format, "Cover=" + cover, data), "").failure())
+                        .contains("Set sheet", "Cover, Orders");
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"xlsx", "xls"})
+    void twoColumnsAreATableByTheirTypesOrNamesOrLength(String format) throws IOException {
+        assertThat(table(book(format, "A=name,n/Ann,1/Bob,2", ORDERS), "").run())
+                .hasSize(2);
+        assertThat(table(book(format, "A=name,city/Ann,Rome", ORDERS), "name city")
+                        .run())
+                .hasSize(1);
+        assertThat(table(book(format, "A=name,city" + "/Ann,Rome".repeat(60), ORDERS), "")
+                        .run())
+                .hasSize(60);
+        assertThat(table(book(format, "A=name,city/Ann,Rome", "Notes=one/two/three"), "")
+                        .run())
+                .hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"xlsx", "xls"})
     void aFirstSheetThatIsAsMuchATableAsAnyIsRead(String format) throws IOException {
         assertThat(table(book(format, ORDERS, "More=a,b/1,2"), "").run()).isEqualTo(ROWS);
         assertThat(table(book(format, "Ids=id/1/2", "Notes=one/two"), "").ids()).containsExactly(1L, 2L);
