@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.rowtap.RowtapException;
 import io.rowtap.token.Body;
 import io.rowtap.token.MalformedException;
-import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -26,7 +25,6 @@ import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
-import java.util.zip.ZipInputStream;
 import javax.xml.stream.XMLStreamException;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -49,15 +47,15 @@ final class OfficeZip implements Closeable {
     }
 
     /**
-     * Whether a zip is an .xlsx, and not an archive of files. Any other office document is refused by its name. As a
-     * zip's list of entries is at its end, the body is spooled, unless it starts with a file that no document has.
+     * Whether a zip is an .xlsx, and not an archive of files. Any other office document is refused by its name. So
+     * is a zip without its directory, which alone shows that it is not cut off between two entries.
      */
     static boolean isWorkbook(Body body) throws IOException {
-        if (startsWithDataFile(body)) {
-            return false;
-        }
         Path file = body.spool();
         try (OfficeZip zip = new OfficeZip(file)) {
+            if (zip.startsWithDataFile()) {
+                return false;
+            }
             Optional<String> other = zip.otherDocument();
             if (other.isPresent()) {
                 throw new RowtapException(
@@ -65,20 +63,16 @@ final class OfficeZip implements Closeable {
             }
             return zip.mainPart().isPresent();
         } catch (ZipException | EOFException | XMLStreamException e) {
-            throw Workbook.damaged(".xlsx workbook or zip", e);
+            throw new MalformedException("it is not a sound .xlsx workbook or zip: "
+                    + RowtapException.excerpt(RowtapException.describe(e)) + ". Get the file again");
         }
     }
 
-    private static boolean startsWithDataFile(Body body) {
-        try (ZipInputStream zip = new ZipInputStream(new ByteArrayInputStream(body.headBytes()), ISO_8859_1)) {
-            ZipEntry first = zip.getNextEntry();
-            while (first != null && first.isDirectory()) {
-                first = zip.getNextEntry();
-            }
-            return first != null && NEVER_A_PART.matcher(first.getName()).matches();
-        } catch (IOException | IllegalArgumentException unreadableFromTheFront) {
-            return false;
-        }
+    private boolean startsWithDataFile() {
+        return zip.stream()
+                .filter(entry -> !entry.isDirectory())
+                .limit(1)
+                .anyMatch(first -> NEVER_A_PART.matcher(first.getName()).matches());
     }
 
     /** What it is, if it is neither a workbook nor an archive. */

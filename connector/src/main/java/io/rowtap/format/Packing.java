@@ -9,15 +9,13 @@ import java.io.IOException;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
-import java.util.zip.ZipException;
-import java.util.zip.ZipFile;
 import java.util.zip.ZipInputStream;
 import org.apache.commons.io.input.CloseShieldInputStream;
 
 /** Undoes gzip and zip, which are known by their first bytes. */
 public final class Packing {
     private static final Pattern NOT_DATA = Pattern.compile(
-            "(?i)(.*/)?(__MACOSX/.*|\\..*|(readme|licen[cs]e|notice)(\\.txt|\\.rst)?|.*\\.(md|pdf|docx?|html?|png|jpe?g|xsd))");
+            "(?i)(.*/)?(__MACOSX/.*|\\.(?!\\.?[/\\\\]).*|(readme|licen[cs]e|notice)(\\.txt|\\.rst)?|.*\\.(md|pdf|docx?|html?|png|jpe?g|xsd))");
     private static final int MAX_LAYERS = 3;
 
     /** Is given each file in turn. */
@@ -58,14 +56,6 @@ public final class Packing {
 
     private static void unzip(Body body, int layers, Visitor visitor, BooleanSupplier done) throws IOException {
         Body.Label outer = body.label();
-        // A stream of entries ends without a word where a zip is cut off between two. Only its directory shows that it
-        // is whole.
-        try {
-            new ZipFile(body.spool().toFile(), ISO_8859_1).close();
-        } catch (ZipException e) {
-            throw new MalformedException(
-                    "it is a zip that is cut off or damaged (" + RowtapException.describe(e) + "). Get the file again");
-        }
         boolean any = false;
         try (ZipInputStream zip = new ZipInputStream(body.open(), ISO_8859_1)) {
             for (ZipEntry entry; !(any && done.getAsBoolean()) && (entry = zip.getNextEntry()) != null; ) {

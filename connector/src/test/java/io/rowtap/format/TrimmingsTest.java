@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
@@ -64,6 +65,12 @@ class TrimmingsTest {
     @Test
     void howeverManyTheyAre() {
         assertThat(table("# a, b\n".repeat(300) + "id,city|1,Oslo").ids()).containsExactly(1L);
+    }
+
+    @Test
+    void dashesAreARuleOnlyAboveTheRows() {
+        assertThat(table("a,b|--,--|x,y|--,--|z,y").run())
+                .containsExactly("{'a':'x','b':'y'}", "{'a':'--','b':'--'}", "{'a':'z','b':'y'}");
     }
 
     @ParameterizedTest
@@ -174,6 +181,19 @@ class TrimmingsTest {
             assertThat(table(bytes.toByteArray()).failure()).contains("a.csv");
         }
         assertThat(table(bytes.toByteArray()).ids()).containsExactly(1L);
+    }
+
+    @Test
+    void aZipsNamesMayStartAtTheCurrentFolder() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+            List<String> names = List.of("a.csv", "./b.csv", "./.hidden.csv", "./.git/c.csv");
+            for (String name : names) {
+                zip.putNextEntry(new ZipEntry(name));
+                zip.write(("id\n" + names.indexOf(name) + "\n").getBytes(UTF_8));
+            }
+        }
+        assertThat(table(bytes.toByteArray()).ids()).containsExactly(0L, 1L);
     }
 
     @Test
