@@ -128,6 +128,16 @@ public final class Select {
             throw mistake(
                     "it must select FROM " + table + ". For one of several tables, write it as table.<name>." + key);
         }
+        PlainSelect known = new PlainSelect()
+                .withSelectItems(select.getSelectItems())
+                .withFromItem(from)
+                .withWhere(select.getWhere())
+                .withTop(select.getTop());
+        known.setLimit(select.getLimit());
+        known.setFetch(select.getFetch());
+        if (!known.toString().equals(select.toString()) || from.getSampleClause() != null) {
+            throw mistake("it has a clause that Rowtap would pass over. Keep to SELECT, FROM, WHERE and LIMIT");
+        }
     }
 
     private long limit(PlainSelect select) {
@@ -136,8 +146,10 @@ public final class Select {
                 : select.getTop() != null
                         ? select.getTop().getExpression()
                         : select.getFetch() != null ? select.getFetch().getExpression() : new LongValue(Long.MAX_VALUE);
-        if (!(count instanceof LongValue number)
-                || (select.getTop() != null && select.getTop().isPercentage())) {
+        boolean percentage = (select.getTop() != null && select.getTop().isPercentage())
+                || (select.getFetch() != null
+                        && select.getFetch().getFetchParameters().contains("PERCENT"));
+        if (!(count instanceof LongValue number) || percentage) {
             throw mistake("LIMIT takes a number of rows");
         }
         BigInteger rows = number.getBigIntegerValue();

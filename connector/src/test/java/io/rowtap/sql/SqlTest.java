@@ -65,6 +65,10 @@ class SqlTest {
             SELECT * FROM t JOIN u ON 1 = 1        => JOIN is for a whole result
             SELECT * FROM t ORDER BY a             => ORDER BY is for a whole result
             SELECT a FROM t WHERE s > '${last}'    => not filled in
+            SELECT SKIP 1 a FROM t                 => would pass over
+            SELECT a FROM t LIMIT 1 BY a           => would pass over
+            SELECT a FROM t TABLESAMPLE SYSTEM (1) => would pass over
+            SELECT a FROM t FETCH FIRST 50 PERCENT ROWS ONLY => a number of rows
             SELECT MAX(a) FROM t                   => downstream
             SELECT * FROM t UNION SELECT * FROM t  => one SELECT
             SELECT * FROM u                        => FROM t
