@@ -38,8 +38,11 @@ public final class Dates {
     private static final String CLOCK =
             "(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d+))?)?"
                     + "(?:[ \\u202f]?(?<half>[AP])\\.?M\\.?)?";
-    private static final String ZONE = "(?: ?(?<zone>(?:GMT|UTC?)?[+-]\\d\\d?(?::?\\d\\d)?|Z|GMT|UTC?|[ECMP][SD]T))?";
-    private static final String TIME = "(?:(?:T|,? +(?:at )?)" + CLOCK + ZONE + "(?: UTC|\\[[\\w/+-]+])?)?";
+    private static final String ZONE = " ?(?<zone>(?:GMT|UTC?)?[+-]\\d\\d?(?::?\\d\\d)?|Z|GMT|UTC?|[ECMP][SD]T)";
+
+    /** A zone's name is passed over only after its offset. */
+    private static final String TIME = "(?:(?:T|,? +(?:at )?)" + CLOCK + "(?:" + ZONE + "(?: UTC|\\[[\\w/+-]+])?)?)?";
+
     private static final String WEEKDAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? +)?";
     private static final Pattern NUMBERS =
             spelling("(?<a>\\d\\d?)(?<mark>[-/.]) ?(?<b>\\d\\d?)\\k<mark> ?(?<year>\\d{4})" + TIME);
@@ -48,7 +51,7 @@ public final class Dates {
             spelling(WEEKDAY + "(?<day>\\d\\d?)(?:st|nd|rd|th|\\.)?[- /](?<month>[a-z]{3,9})\\.?,?[- /](?<year>\\d{4})"
                     + TIME),
             spelling(WEEKDAY + "(?<month>[a-z]{3,9})\\.? +(?<day>\\d\\d?)(?:st|nd|rd|th)?,? (?<year>\\d{4})" + TIME),
-            spelling(WEEKDAY + "(?<month>[a-z]{3}) +(?<day>\\d\\d?) " + CLOCK + ZONE + " (?<year>\\d{4})"));
+            spelling(WEEKDAY + "(?<month>[a-z]{3}) +(?<day>\\d\\d?) " + CLOCK + "(?:" + ZONE + ")? (?<year>\\d{4})"));
     private static final Pattern COMPACT = spelling("(\\d{4})(\\d\\d)(\\d\\d)T(\\d\\d)(\\d\\d)(\\d\\d)(.*)");
     private static final Pattern DOT_NET = spelling("/Date\\((-?\\d{1,15})(?:[+-]\\d{4})?\\)/");
     private static final Pattern TIME_ALONE = spelling(CLOCK + "Z?");

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -20,15 +21,18 @@ final class DotNetPatterns {
 
     static DateTimeFormatter formatter(String pattern) {
         DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+        boolean hasClockHour = false;
         for (Matcher token = TOKEN.matcher(expand(pattern)); token.find(); ) {
             if (token.group(4) != null) {
                 builder.appendPattern(field(token.group()));
+                hasClockHour |= token.group(4).equals("h");
             } else if (!token.group().equals("%")) {
                 Stream<String> literals = Stream.of(1, 2, 3, 5).map(token::group);
                 builder.appendLiteral(literals.filter(Objects::nonNull).collect(joining()));
             }
         }
-        return builder.toFormatter(Locale.US);
+        // Without its half of the day, Java would drop the whole time. It is then before noon.
+        return (hasClockHour ? builder.parseDefaulting(ChronoField.AMPM_OF_DAY, 0) : builder).toFormatter(Locale.US);
     }
 
     /** Writes out a standard pattern, which is one letter. */

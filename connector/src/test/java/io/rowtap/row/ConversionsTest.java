@@ -59,6 +59,8 @@ class ConversionsTest {
             datetime | STRING | 2024-03-01T10:00                 | 2024-03-01T09:00:00Z
             datetime | STRING | 2024-03-01                       | 2024-02-29T23:00:00Z
             datetime | STRING | 20240301T080000Z                 | 2024-03-01T08:00:00Z
+            datetime | STRING | 2024-03-01T17:00+09:00[Asia/Tokyo] | 2024-03-01T08:00:00Z
+            datetime | STRING | 2024-03-01 08:00:00 +0000 UTC    | 2024-03-01T08:00:00Z
             datetime | STRING | Fri, 01 Mar 2024 03:00:00 EST    | 2024-03-01T08:00:00Z
             datetime | STRING | Fri Mar 01 08:00:00 +0000 2024   | 2024-03-01T08:00:00Z
             datetime | STRING | /Date(1709280000000)/            | 2024-03-01T08:00:00Z
@@ -87,6 +89,7 @@ class ConversionsTest {
             date         | STRING | 03/04/2024               | date.order
             date         | STRING | 2024-02-30               | not a date
             datetime     | STRING | 2024                     | not a date
+            datetime     | STRING | 2024-03-01T17:00:00[Asia/Tokyo] | not a date
             datetime     | NUMBER | 1709280000000000         | year 9999
             """)
     void nothingIsRoundedToFit(String type, Kind kind, String text, String reason) {

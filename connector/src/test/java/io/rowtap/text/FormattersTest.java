@@ -44,6 +44,8 @@ class FormattersTest {
             [t | todate('yyyy-MM-ddTHH:mm:ss.fffZ')]              => 2024-03-01T08:05:09.000Z
             [t | dateadd('day', -1, 's')] [t | toutc('r')]        => 2024-02-29T09:05:09 Fri, 01 Mar 2024 08:05:09 GMT
             [x | def('03/04/2024') | todate('d', 'dd/MM/yyyy')]   => 4/3/2024
+            [x | def('2024-03-04 09:30') | todate('s', 'yyyy-MM-dd hh:mm')] => 2024-03-04T09:30:00
+            [x | def('2024-03-04 9:30 PM') | todate('s', 'yyyy-MM-dd h:mm tt')] => 2024-03-04T21:30:00
             [t | datediff('day', '2024-03-11')] [t | dayofweek] [t | isleap] => 9 Friday true
             [t | tofiletime | fromfiletime('u')]                  => 2024-03-01 08:05:09Z
             """)
