@@ -6,7 +6,6 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import io.rowtap.path.DataPath;
 import io.rowtap.row.Column;
 import io.rowtap.row.Conversions;
-import io.rowtap.row.Layout;
 import io.rowtap.row.Row;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -73,6 +72,6 @@ final class RowIds {
     }
 
     private static boolean isKey(Column column, List<String> keys) {
-        return column.key() || keys.stream().anyMatch(name -> new Layout("", List.of(column)).indexOf(name) >= 0);
+        return column.key() || keys.stream().anyMatch(column::isNamed);
     }
 }

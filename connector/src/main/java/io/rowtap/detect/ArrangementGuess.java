@@ -118,7 +118,7 @@ public final class ArrangementGuess {
     private static boolean isName(Cell cell) {
         return cell.kind() == Kind.STRING
                 && cell.text().chars().anyMatch(Character::isLetter)
-                && !cell.text().matches("(?i)null|#?n/?a|nan")
+                && TrimmingGuess.isWord(cell.text())
                 && TypeGuess.of(List.of(new Cell(Kind.TEXT, cell.text())), Dates.Order.UNKNOWN, false)
                         .equals(ColumnType.STRING);
     }

@@ -135,7 +135,7 @@ public final class HeaderGuess {
                 .count();
     }
 
-    private static boolean hasValues(Line line) {
+    static boolean hasValues(Line line) {
         return line.fields().stream().anyMatch(HeaderGuess::isValue);
     }
 

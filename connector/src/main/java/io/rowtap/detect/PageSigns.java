@@ -111,7 +111,7 @@ public record PageSigns(Map<String, Cell> values, String holder) {
     }
 
     /** Those, and then the ones with a name such as {@code cursor}, which are no number and so no echo of an offset. */
-    public List<String> likelyTokens() {
+    List<String> likelyTokens() {
         Predicate<Cell> isOpaque = value ->
                 mayBeToken(value) && !Numbers.isPlain(value.text(), 6, false) && !MessageGuess.isTime(value.text());
         return Stream.of(

@@ -30,7 +30,7 @@ public final class TrimmingGuess {
     }
 
     /** Whether a field is text: no number or date, and nothing that stands for a missing one. */
-    private static boolean isWord(String field) {
+    static boolean isWord(String field) {
         return !NO_VALUE.matcher(field).matches() && !HeaderGuess.isValue(field);
     }
 
@@ -42,10 +42,6 @@ public final class TrimmingGuess {
                         && rows.stream().anyMatch(row -> HeaderGuess.isValue(at(row, column))))
                 .mapToObj(column -> at(line, column))
                 .toList();
-    }
-
-    private static boolean hasNoValues(Line line) {
-        return line.fields().stream().noneMatch(HeaderGuess::isValue);
     }
 
     private static boolean lacksUsualField(Line line, List<Line> rows, int column) {
@@ -70,7 +66,7 @@ public final class TrimmingGuess {
         while (first > 0 && sample.get(first - 1).width() == width && !isProse(sample.get(first - 1), next)) {
             first--;
         }
-        boolean headerFollows = hasNoValues(next)
+        boolean headerFollows = !HeaderGuess.hasValues(next)
                 && !wordsAmongValues(next, sample.subList(count + 1, sample.size()))
                         .isEmpty();
         if (first == count || !headerFollows || at(sample.get(first), 0).equals("#")) {
@@ -90,7 +86,7 @@ public final class TrimmingGuess {
 
     /** Units are words above columns of values. As a row may have such a word too, there must be several, or gaps, or a well-known unit. */
     public static boolean isUnits(Line line, List<Line> below, int width) {
-        List<String> words = hasNoValues(line) ? wordsAmongValues(line, below) : List.of();
+        List<String> words = HeaderGuess.hasValues(line) ? List.of() : wordsAmongValues(line, below);
         return width > 1
                 && !words.isEmpty()
                 && (Set.copyOf(words).size() > 1

@@ -5,6 +5,7 @@ import io.rowtap.path.DataPath;
 import io.rowtap.text.Patterns;
 import io.rowtap.token.Cell;
 import io.rowtap.token.Kind;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +51,11 @@ public record Column(
         return new Column(otherName, type, isKey, path, extract, mask);
     }
 
+    /** Whether a setting that has this name means it. */
+    public boolean isNamed(String given) {
+        return new Layout("", List.of(this)).indexOf(given) >= 0;
+    }
+
     /** Whether it holds a value as it is, and not something that is made from that. */
     public boolean isPlain() {
         return extract == null && mask == null && !path.wantsNanos();
@@ -71,7 +77,7 @@ public record Column(
         Matcher found = Patterns.regex(extract).matcher(value.text());
         String kept = found.find() ? found.group(Math.min(1, found.groupCount())) : null;
         return kept == null
-                ? new Cell(Kind.NULL, "null")
+                ? Cell.NULL
                 : new Cell(value.kind() == Kind.STRING ? Kind.STRING : Kind.TEXT, kept, value.decimals());
     }
 }

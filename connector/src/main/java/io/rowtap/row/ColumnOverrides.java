@@ -104,11 +104,8 @@ public record ColumnOverrides(
 
     /** The type that a setting gives the column, or the object, of this name. */
     public Optional<ColumnType> typeOf(String name) {
-        Layout one = new Layout("", List.of(new Column(name, ColumnType.STRING)));
-        return types.keySet().stream()
-                .filter(named -> one.indexOf(named) >= 0)
-                .findFirst()
-                .map(types::get);
+        Column column = new Column(name, ColumnType.STRING);
+        return types.keySet().stream().filter(column::isNamed).findFirst().map(types::get);
     }
 
     /** Whether inference is to give the object of this name one column, and not one for each member. */

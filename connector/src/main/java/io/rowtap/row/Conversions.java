@@ -83,9 +83,13 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder, Set<String> nullWo
         return time == null ? null : convert(column.type(), Cell.of(TimePrecision.lostNanos(time, whole)));
     }
 
-    public @Nullable Object convert(ColumnType type, Value value) throws ConversionException, IOException {
-        Object plain = type.plainForm().read(value);
-        return plain != null && !nullWords.contains(value.text()) ? plain : convertAnyForm(type, value);
+    public @Nullable Object convert(ColumnType type, Cell value) throws ConversionException {
+        try {
+            Object plain = type.plainForm().read(value);
+            return plain != null && !nullWords.contains(value.text()) ? plain : convertAnyForm(type, value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** The slower way, for a value that is not in its type's {@link PlainForm}. */
@@ -105,15 +109,6 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder, Set<String> nullWo
             return convert(type, new Cell(kind, text, value.decimals()));
         }
         return text.isEmpty() || isNullWord(text) ? null : fromText(type, text, kind, value.decimals());
-    }
-
-    /** For a value that is in memory. */
-    public @Nullable Object convert(ColumnType type, Cell cell) throws ConversionException {
-        try {
-            return convert(type, (Value) cell);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private Object fromText(ColumnType type, String text, Kind kind, Numbers.Decimals decimals)
@@ -232,7 +227,7 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder, Set<String> nullWo
     /** A typed value as text again, in a form that converts back to it. */
     public static Cell cell(@Nullable Object value) {
         if (value == null) {
-            return new Cell(Kind.NULL, "null");
+            return Cell.NULL;
         } else if (value instanceof BigDecimal number) {
             return new Cell(Kind.NUMBER, number.stripTrailingZeros().toPlainString());
         } else if (value instanceof Double number) {

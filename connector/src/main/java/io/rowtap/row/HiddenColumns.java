@@ -58,7 +58,7 @@ public record HiddenColumns(Map<String, Mask> masks) {
 
     /** Whether a name is the column's own, in any spelling that settings take, or that of an object on the way to it. */
     private static boolean covers(String name, Column column) {
-        return new Layout("", List.of(column)).indexOf(name) >= 0
+        return column.isNamed(name)
                 || Stream.of(
                                 List.of(column.name().split("\\.", -1)),
                                 column.path().leadingNames())

@@ -15,7 +15,7 @@ public record Mask(@Nullable ByteString key) {
 
     Cell apply(Cell value) {
         return key == null || value.kind() == Kind.NULL
-                ? new Cell(Kind.NULL, "null")
+                ? Cell.NULL
                 : Cell.string(
                         ByteString.encodeUtf8(value.text()).hmacSha256(key).hex());
     }

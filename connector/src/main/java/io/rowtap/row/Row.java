@@ -66,7 +66,7 @@ public final class Row {
         return other;
     }
 
-    public Row with(Layout otherLayout) {
+    Row with(Layout otherLayout) {
         return with(otherLayout, values);
     }
 

@@ -15,9 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The values that a table takes from its connector, as the keys that give them.
@@ -27,8 +25,6 @@ import java.util.stream.Stream;
  * @param templates the texts that may hold them
  */
 public record Needs(Set<String> all, Set<String> lacking, Set<String> placeholders, List<Template> templates) {
-    private static final Pattern REFERENCE =
-            Pattern.compile("(?i)\\b_((?:input|connection)\\.[\\p{L}\\w:@.-]*[\\p{L}\\w])");
 
     static Needs of(ScriptedTable table, Settings settings, Set<String> unknownInRehearsal) {
         Set<String> all = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -39,14 +35,14 @@ public record Needs(Set<String> all, Set<String> lacking, Set<String> placeholde
         table.script().root().all().forEach(element -> {
             boolean writes = element.is("set", "setc");
             element.attributes()
-                    .forEach((name, value) ->
-                            references(value).forEach(writes && name.equals("attr") ? written::add : all::add));
-            references(element.text()).forEach(all::add);
+                    .forEach((name, value) -> ScriptSettings.keysIn(value)
+                            .forEach(writes && name.equals("attr") ? written::add : all::add));
+            ScriptSettings.keysIn(element.text()).forEach(all::add);
             if (writes) {
                 templates.add(element.located(() -> Template.parse(Text.of(element.value()))));
             }
         });
-        unknownInRehearsal.stream().flatMap(Needs::references).forEach(lacking::add);
+        unknownInRehearsal.stream().flatMap(ScriptSettings::keysIn).forEach(lacking::add);
         all.addAll(lacking);
         all.removeIf(
                 key -> written.contains(key) || key.toLowerCase(Locale.ROOT).endsWith(Items.ROWS_NEXT));
@@ -80,12 +76,5 @@ public record Needs(Set<String> all, Set<String> lacking, Set<String> placeholde
     /** Whether the table reads an input or a connection value, even one that it can do without. */
     public boolean uses(String key) {
         return all.contains(key) || placeholders.stream().anyMatch(key::equalsIgnoreCase);
-    }
-
-    private static Stream<String> references(String text) {
-        return REFERENCE.matcher(text).results().map(reference -> {
-            String key = reference.group(1);
-            return key.substring(0, key.indexOf('.')).toLowerCase(Locale.ROOT) + key.substring(key.indexOf('.'));
-        });
     }
 }

@@ -155,7 +155,7 @@ public final class Profile {
     }
 
     /** The connection values that an export carries. */
-    public Map<String, String> connection() {
+    Map<String, String> connection() {
         return connection;
     }
 

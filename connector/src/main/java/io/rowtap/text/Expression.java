@@ -25,7 +25,7 @@ public record Expression(Interpolation subject, List<FormatterStep> steps) imple
     }
 
     /** Whether the expression has a result even when its name has no value. */
-    public boolean optional() {
+    boolean optional() {
         return !steps.isEmpty() && !steps.get(0).formatter.needsValue();
     }
 

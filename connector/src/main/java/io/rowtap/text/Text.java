@@ -62,7 +62,7 @@ public record Text(List<Part> parts) {
         return parts.stream().map(Part::origin).max(Comparator.naturalOrder()).orElse(Origin.AUTHOR);
     }
 
-    public boolean encoded() {
+    boolean encoded() {
         return parts.stream().anyMatch(Part::encoded);
     }
 

@@ -9,6 +9,8 @@ import java.util.Optional;
 /** A value that was kept. The text of an object or array is its JSON or XML. */
 public record Cell(Kind kind, String text, Numbers.Decimals decimals) implements Value {
 
+    public static final Cell NULL = new Cell(Kind.NULL, "null");
+
     public Cell(Kind kind, String text) {
         this(kind, text, Numbers.Decimals.POINT);
     }

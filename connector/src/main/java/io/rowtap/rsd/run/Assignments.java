@@ -22,14 +22,15 @@ final class Assignments {
 
     /** {@code setm}: lines of {@code name = value}. */
     static Statement many(Element element) {
-        String item = element.attribute("item").map(name -> name + ".").orElse("");
+
         List<Statement.Located> statements = new ArrayList<>();
         for (String line : Type.split(element.text(), "[\r\n]")) {
             String[] parts = line.split("\\s*=\\s*", 2);
             if (parts.length < 2) {
                 throw new RowtapException("each line of setm is name = value");
             }
-            Statement assignment = one(Interpolation.parse(item + parts[0]), Interpolation.parse(parts[1]));
+            Statement assignment =
+                    one(Interpolation.parse(element.itemPrefix() + parts[0]), Interpolation.parse(parts[1]));
             statements.add(new Statement.Located(element, assignment));
         }
         return new Statement.Block(statements);

@@ -40,7 +40,7 @@ public record CallSettings(
         String rsdKey,
         BiFunction<Settings, Setting<?>, Store> files) {
     /** What the RSD has set for a call, under Rowtap's keys. */
-    public Map<String, Text> scripted(Item inputs, Operation operation) {
+    Map<String, Text> scripted(Item inputs, Operation operation) {
         Map<String, Text> scripted = VendorNames.translate(inputs, catalog);
         if (operation.format() != null) {
             scripted.putIfAbsent(Formats.FORMAT.key(), Text.of(operation.format()));
@@ -54,7 +54,7 @@ public record CallSettings(
      *
      * @param main whether the call's rows are the table's, so that the settings of its request apply
      */
-    public Settings layered(Map<String, Text> scripted, boolean main) {
+    Settings layered(Map<String, Text> scripted, boolean main) {
         Predicate<String> applies = key -> main || !catalog.reaches(key, Setting.Reach.MAIN_CALL);
         Settings all = new Settings(List.of(
                 own.filter(applies),

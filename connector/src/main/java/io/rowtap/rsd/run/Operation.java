@@ -30,7 +30,7 @@ public record Operation(
     /** What a table that is made of settings alone calls. */
     public static final String ANY_FORMAT = "rowtapGet";
 
-    public static final Operation PLAIN = new Operation(null, null, Map.of(), false);
+    static final Operation PLAIN = new Operation(null, null, Map.of(), false);
 
     /** The vendor's have their format in their name. */
     private static final String NAMES =

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.rowtap.detect.SecretGuess;
 import io.rowtap.rsd.syntax.Element;
+import io.rowtap.rsd.vendor.ScriptSettings;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
@@ -13,7 +14,6 @@ import java.util.stream.Stream;
 
 /** The parts of a script that decide which rows it gives, and that a {@link DryRun} does not show. */
 public final class ScriptLogic {
-    private static final Pattern REFERENCE = Pattern.compile("(?i)\\b_((?:input|connection)\\.[\\w.-]*\\w)");
 
     private ScriptLogic() {}
 
@@ -32,10 +32,10 @@ public final class ScriptLogic {
             known = text.length();
             text = describe(script.root(), false, text, selectsNothing);
         }
-        Stream<String> names = REFERENCE.matcher(text).results().map(found -> found.group(1));
-        Stream<String> values = names.map(name -> given.apply(name)
-                .filter(value -> !selectsNothing.test(name.substring(name.indexOf('.') + 1), value))
-                .orElse(""));
+        Stream<String> values = ScriptSettings.keysIn(text)
+                .map(name -> given.apply(name)
+                        .filter(value -> !selectsNothing.test(name.substring(name.indexOf('.') + 1), value))
+                        .orElse(""));
         return text + values.collect(joining("\n"));
     }
 

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** A compiled keyword. */
-public interface Statement {
+interface Statement {
     enum Flow {
         NEXT,
         BREAK,

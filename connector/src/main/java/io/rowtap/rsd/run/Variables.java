@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The values that a script can read and write. */
-public abstract class Variables implements Scope {
+abstract class Variables implements Scope {
     final Script script;
     final Items items;
     private final Clock clock;

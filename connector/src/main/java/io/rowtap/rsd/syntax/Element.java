@@ -21,7 +21,7 @@ public record Element(
     public record Span(int start, int tagEnd, int end) {}
     /** A line of a file. */
     public record Place(String file, int line) {
-        public RowtapException mistake(String problem) {
+        RowtapException mistake(String problem) {
             return new ScriptException(this, problem, null);
         }
 
@@ -92,6 +92,11 @@ public record Element(
 
     /** The name that the keyword's {@code item} and {@code attr} give, such as {@code _input.state}. */
     public Interpolation variable() {
-        return Interpolation.parse(attribute("item").map(item -> item + ".").orElse("") + require("attr"));
+        return Interpolation.parse(itemPrefix() + require("attr"));
+    }
+
+    /** The keyword's {@code item} and a dot; empty if it has none. */
+    public String itemPrefix() {
+        return attribute("item").map(item -> item + ".").orElse("");
     }
 }

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * undeclared prefixes and no-break spaces.
  */
 public final class RsdParser {
-    static final int MAX_LENGTH = 4 << 20;
+    private static final int MAX_LENGTH = 4 << 20;
 
     private static final int MAX_DEPTH = 100;
     private static final Pattern ENTITY = Pattern.compile("&(amp|lt|gt|quot|apos|#\\d{1,7}|#x\\p{XDigit}{1,6});");
