@@ -19,6 +19,7 @@ public enum TimePrecision {
     }
 
     /** The nanoseconds of a value that its type has no room for. */
+    @SuppressWarnings({"JavaInstantGetSecondsGetNano", "JavaLocalTimeGetNano"}) // Whole seconds are never lost.
     public static int lostNanos(@Nullable Object value, ColumnType type) {
         int nanos = value instanceof Instant moment
                 ? moment.getNano()
