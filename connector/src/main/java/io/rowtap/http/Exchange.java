@@ -16,6 +16,7 @@ import java.util.Set;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.Protocol;
+import okhttp3.Request;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +71,7 @@ public final class Exchange implements Prefetcher.Attempt<Reply> {
                     return read(draft, response, patience);
                 }
                 response.close();
-                HttpUrl next = Origins.follow(draft.url(), location);
+                HttpUrl next = Origins.withLoginOf(first.url(), Origins.follow(draft.url(), location));
                 // As in a browser, only 307 and 308 promise that the same method is understood.
                 UnsignedRequest same =
                         new UnsignedRequest(draft.method(), next, first.headers(), draft.body(), draft.contentType());
@@ -93,8 +94,8 @@ public final class Exchange implements Prefetcher.Attempt<Reply> {
 
     private Response sendNow(UnsignedRequest draft) throws IOException {
         boolean trusted = origins.trusts(draft.url());
-        okhttp3.Call call =
-                channel.clients().get(trusted).newCall(trusted ? credentials.sign(draft.request()) : draft.request());
+        Request request = draft.request(http.redactor());
+        okhttp3.Call call = channel.clients().get(trusted).newCall(trusted ? credentials.sign(request) : request);
         current = call;
         if (aborted) {
             call.cancel();

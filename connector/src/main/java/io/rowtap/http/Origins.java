@@ -32,7 +32,7 @@ public final class Origins {
         return parsed;
     }
 
-    /** Resolves a link that a reply gave. */
+    /** Resolves a link that a reply gave. It has the user and password of {@code from} if it stays at that origin, and else none. */
     public static HttpUrl follow(HttpUrl from, String link) {
         HttpUrl to = from.resolve(link.strip());
         if (to == null) {
@@ -43,7 +43,25 @@ public final class Origins {
             throw new RowtapException("it leads from HTTPS down to " + to.redact() + ", which is refused. "
                     + "If the link is the source's mistake, page by token, offset or number instead");
         }
-        return to;
+        return withLoginOf(from, to);
+    }
+
+    static HttpUrl withLoginOf(HttpUrl from, HttpUrl to) {
+        return hasLogin(from) && of(from).trusts(to)
+                ? to.newBuilder()
+                        .encodedUsername(from.encodedUsername())
+                        .encodedPassword(from.encodedPassword())
+                        .build()
+                : withoutLogin(to);
+    }
+
+    static boolean hasLogin(HttpUrl url) {
+        return !url.encodedUsername().isEmpty() || !url.encodedPassword().isEmpty();
+    }
+
+    /** Without {@code user:password@}, as a URL is shown, stored and sent. */
+    public static HttpUrl withoutLogin(HttpUrl url) {
+        return hasLogin(url) ? url.newBuilder().username("").password("").build() : url;
     }
 
     /** A URL that credentials are meant for, and that therefore must not come from a response. */

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.rowtap.RowtapException;
 import io.rowtap.text.Escaping;
+import io.rowtap.text.Redactor;
 import io.rowtap.token.Cell;
 import java.util.Locale;
 import okhttp3.Headers;
@@ -59,7 +60,7 @@ public record UnsignedRequest(
 
     /** What may be sent to an origin that nobody configured. */
     UnsignedRequest bare() {
-        return of("GET", url);
+        return of("GET", Origins.withoutLogin(url));
     }
 
     public UnsignedRequest withHeader(String name, String value) {
@@ -88,17 +89,19 @@ public record UnsignedRequest(
 
     /** The method and URL, for messages. */
     public String describe() {
-        return url.username().isEmpty() && url.password().isEmpty()
-                ? method + " " + url
-                : method + " " + url.newBuilder().username("").password("").build();
+        return method + " " + Origins.withoutLogin(url);
     }
 
-    Request request() {
-        Request.Builder request = new Request.Builder().url(url).headers(headers);
+    /** @param redactor learns the header that a user and password in the URL become, as a reply may quote it */
+    Request request(Redactor redactor) {
+        Request.Builder request =
+                new Request.Builder().url(Origins.withoutLogin(url)).headers(headers);
         // An encoding that is asked for by hand is not undone by the client.
         request.removeHeader("Accept-Encoding");
-        if (!url.username().isEmpty() && headers.get("Authorization") == null) {
-            request.header("Authorization", okhttp3.Credentials.basic(url.username(), url.password(), UTF_8));
+        if (Origins.hasLogin(url) && headers.get("Authorization") == null) {
+            request.header(
+                    "Authorization",
+                    redactor.basic("login@" + url.host() + ":" + url.port(), url.username(), url.password()));
         }
         if (headers.get("User-Agent") == null) {
             request.header("User-Agent", "Rowtap");

@@ -89,6 +89,8 @@ public record UrlPaging(@Nullable Locator link) implements Paging {
             throw new RowtapException("its next page is " + RowtapException.excerpt(link.text())
                     + ", which is no URL. Check page.url.path; for a token, use page.token.path");
         }
-        return Cell.string(Origins.follow(page.url(), link.text()).toString());
+        // The link goes into the offset. The request that follows it has the user and password again.
+        return Cell.string(
+                Origins.withoutLogin(Origins.follow(page.url(), link.text())).toString());
     }
 }
