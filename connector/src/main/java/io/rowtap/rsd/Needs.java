@@ -1,10 +1,12 @@
 package io.rowtap.rsd;
 
+import io.rowtap.http.auth.AuthSettings;
 import io.rowtap.rsd.run.Inputs;
 import io.rowtap.rsd.run.ScriptedTable;
 import io.rowtap.rsd.vendor.Info;
 import io.rowtap.rsd.vendor.Items;
 import io.rowtap.rsd.vendor.ScriptSettings;
+import io.rowtap.rsd.vendor.VendorNames;
 import io.rowtap.settings.Catalog;
 import io.rowtap.settings.Settings;
 import io.rowtap.settings.Type;
@@ -13,6 +15,7 @@ import io.rowtap.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -42,7 +45,7 @@ public record Needs(Set<String> all, Set<String> lacking, Set<String> placeholde
                     .forEach((name, value) ->
                             references(value).forEach(writes && name.equals("attr") ? written::add : all::add));
             references(element.text()).forEach(all::add);
-            if (writes) {
+            if (writes && !isCredential(element.attr(), table.calls().catalog())) {
                 templates.add(element.located(() -> Template.parse(Text.of(element.value()))));
             }
         });
@@ -80,6 +83,16 @@ public record Needs(Set<String> all, Set<String> lacking, Set<String> placeholde
     /** Whether the table reads an input or a connection value, even one that it can do without. */
     public boolean uses(String key) {
         return all.contains(key) || placeholders.stream().anyMatch(key::equalsIgnoreCase);
+    }
+
+    /** A user, a password or a token is sent as it is, whatever braces it has. */
+    private static boolean isCredential(String attribute, Catalog catalog) {
+        return catalog.findByVendorName(attribute)
+                .or(() -> attribute.startsWith(VendorNames.OWN_PREFIX)
+                        ? catalog.find(attribute.substring(VendorNames.OWN_PREFIX.length()))
+                        : Optional.empty())
+                .filter(setting -> setting.type().equals(Type.SECRET) || setting.equals(AuthSettings.USER))
+                .isPresent();
     }
 
     private static Stream<String> references(String text) {

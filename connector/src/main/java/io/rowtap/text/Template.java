@@ -11,9 +11,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A URI, parameter, header or body with {@code {{placeholders}}}. */
+/**
+ * A URI, parameter, header or body with {@code {{placeholders}}}. A brace, a bracket or a dollar sign in quotes, as in
+ * <code>{{'{'}}</code>, stands for itself.
+ */
 public record Template(Text source, List<Piece> pieces, List<WrittenDate> dates) {
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{\\s*([\\p{L}_](?:[^{}']|'[^']*')*+)}}");
+    private static final Pattern PLACEHOLDER =
+            Pattern.compile("\\{\\{(?:\\s*([\\p{L}_](?:[^{}']|'[^']*')*+)|'([{\\[\\]$])')}}");
 
     /** Either fixed text or a placeholder. */
     public record Piece(Text.@Nullable Part fixed, @Nullable Expression placeholder) {
@@ -37,7 +41,10 @@ public record Template(Text source, List<Piece> pieces, List<WrittenDate> dates)
             int from = 0;
             while (found.find()) {
                 pieces.add(authored(part.text().substring(from, found.start())));
-                pieces.add(new Piece(null, new ExpressionParser(found.group(1)).bareExpression()));
+                pieces.add(
+                        found.group(1) == null
+                                ? authored(found.group(2))
+                                : new Piece(null, new ExpressionParser(found.group(1)).bareExpression()));
                 from = found.end();
             }
             pieces.add(authored(part.text().substring(from)));

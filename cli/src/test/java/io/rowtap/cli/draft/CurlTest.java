@@ -35,7 +35,7 @@ class CurlTest {
         assertThat(Curl.settings("$ curl -G https://h/v1 -u ann:pw -d limit=3 --data-urlencode 'q=a b&c'"))
                 .isEqualTo(Map.of(
                         "uri",
-                        "https://h/v1?limit=3&q=a%20b%26c",
+                        "https://h/v1?limit=3&q=a+b%26c",
                         "auth.scheme",
                         "basic",
                         "user",
@@ -44,11 +44,30 @@ class CurlTest {
                         "pw"));
     }
 
+    @Test
+    void whatCurlWouldRefuseOrMislabelIsTakenAsItIsMeant() {
+        assertThat(Curl.settings("curl 'h/{id}?f[paid]=1' -d '{}' -H 'X-Empty;'"))
+                .isEqualTo(Map.of("uri", "http://h/{id}?f[paid]=1", "method", "POST", "data", "{}"));
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
             quoteCharacter = '"',
-            value = {"curl 'h|not closed", "curl h -d @body|from a file", "curl h -F a=b|option -F", "curl -s|no URL"})
+            value = {
+                "curl 'h|not closed",
+                "curl h -d @body|from a file",
+                "curl h -F a=@b|from a file",
+                "curl h -b jar|from a file",
+                "curl h --data-urlencode a@b|from a file",
+                "curl h -F 'a=b;c'|--form-string",
+                "curl h -F a=b -d c|Keep one kind",
+                "curl h?p=[1-9]|several requests",
+                "curl h/{a,b}|several requests",
+                "curl h -sT a|option -T",
+                "curl h --digest -u 'a:${b}'|password would be read as a reference",
+                "curl -s|no URL"
+            })
     void whatCannotBeCarriedOverIsNamed(String command, String message) {
         assertThatThrownBy(() -> Curl.settings(command)).hasMessageContaining(message);
     }

@@ -49,6 +49,13 @@ class RequestTest {
     }
 
     @Test
+    void aQuotedBraceBracketOrDollarSignStandsForItself() {
+        FakeApi.Asked asked =
+                send("/", "method=post", "data=a={{'{'}}{b}}{{'$'}}{{'['}}{{']'}}{{'c'}}{{input.n}}", "input.n=7");
+        assertThat(asked.body()).isEqualTo("a={{b}}$[]{{'c'}}7");
+    }
+
+    @Test
     void aValueCannotAddAHeaderOrClimbAPath() {
         assertThat(Rig.table(api.url(), "id", "request.header.A={{input.v}}", "input.v=a\r\nB: c")
                         .failure())
