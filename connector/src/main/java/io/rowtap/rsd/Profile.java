@@ -56,9 +56,7 @@ public final class Profile {
         this.files.putAll(all);
         this.connection = connection;
         all.forEach((name, file) -> {
-            boolean table =
-                    name.matches("(?i)[^.].*\\.rsd") && !PLUMBING.matcher(name).matches();
-            if (table
+            if (isTable(name)
                     && offered.test(name)
                     && tables.put(name.substring(0, name.length() - 4), rsd(name, file)) != null) {
                 throw new RowtapException("two files are named " + name + " but for their case. Rename one");
@@ -112,6 +110,11 @@ public final class Profile {
                 ? ProfileArchive.copy(files).files()
                 : files.filter(file -> isScript(file.name())).collect(Collectors.toMap(Entry.File::name, file -> file));
         return new Profile(local, byName, name -> top instanceof Entry.Folder || name.equals(top.name()), Map.of());
+    }
+
+    /** Whether a profile takes a file of this name for a table. */
+    public static boolean isTable(String name) {
+        return name.matches("(?i)[^.].*\\.rsd") && !PLUMBING.matcher(name).matches();
     }
 
     static boolean isScript(String name) {
