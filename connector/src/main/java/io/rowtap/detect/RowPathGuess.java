@@ -53,14 +53,19 @@ public final class RowPathGuess {
                 .toList();
     }
 
-    static boolean isEnvelopeMember(String name) {
+    /** Whether a member of this name tells of the reply, as a total does, and not of a row. */
+    public static boolean isEnvelopeMember(String name) {
         return ENVELOPE_MEMBER.matcher(name).matches();
     }
 
     static boolean hasUsualName(Outline node) {
-        return node.name()
-                .matches(
-                        "(?i)data|items?|results?|records?|rows?|values?|entry|entries|hits|edges|nodes|elements|content|list");
+        return isUsualName(node.name());
+    }
+
+    /** Whether APIs give this name to a list of rows of any kind. */
+    public static boolean isUsualName(String name) {
+        return name.matches(
+                "(?i)data|items?|results?|records?|rows?|values?|entry|entries|hits|edges|nodes|elements|content|list");
     }
 
     private static Stream<Outline> listsWithin(Outline node) {

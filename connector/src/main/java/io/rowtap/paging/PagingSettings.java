@@ -1,5 +1,7 @@
 package io.rowtap.paging;
 
+import io.rowtap.RowtapException;
+import io.rowtap.detect.LikelyParameters;
 import io.rowtap.http.Locator;
 import io.rowtap.http.Target;
 import io.rowtap.path.DataPath;
@@ -32,6 +34,10 @@ public final class PagingSettings {
             GROUP.optional("page.offset.param", Target.TYPE, "Where the offset is sent.", "pageoffsetparam");
     public static final Setting<Target> NUMBER_PARAM =
             GROUP.optional("page.number.param", Target.TYPE, "Where the page number is sent.", "pagenumberparam");
+    public static final Setting<String> TRY_PARAM = GROUP.optional(
+            "page.try.param",
+            Type.of("string", PagingSettings::triable),
+            "With `page.url.path=auto`, the query parameter for the page number or offset, where it is not known what that counts from. It is tried even if the first page shows no sign of more.");
     public static final Setting<Target> SIZE_PARAM =
             GROUP.with().optional("page.size.param", Target.TYPE, "Where `page.size` is sent.", "pagesizeparam");
     public static final Setting<Integer> SIZE = GROUP.with()
@@ -74,4 +80,13 @@ public final class PagingSettings {
             "In `token` mode, where the next run's link or token is, if it is not the last paging value.");
 
     private PagingSettings() {}
+
+    private static String triable(String parameter) {
+        if (!LikelyParameters.isCounted(parameter)) {
+            throw new RowtapException(
+                    parameter
+                            + " is not named like a page number or an offset, so it cannot be tried. Set page.number.param or page.offset.param, and page.start");
+        }
+        return parameter;
+    }
 }

@@ -2,7 +2,6 @@ package io.rowtap.cli.draft;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import io.rowtap.RowtapException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -10,9 +9,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
-import okhttp3.OkHttpClient;
-import okhttp3.Request;
-import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
 /** An API's description of itself, as a source of tables: an OpenAPI spec, or OData's $metadata. */
@@ -50,20 +46,10 @@ public sealed interface ApiSpec permits OpenApi, OData {
         }
     }
 
-    /** From a URL or a file. */
+    /** From a URL or a file. A download ends with an InterruptedIOException as soon as the thread is interrupted. */
     static ApiSpec load(String source) throws IOException {
         HttpUrl url = HttpUrl.parse(source);
-        if (url == null) {
-            return parse(Files.readString(Path.of(source)), null);
-        }
-        Request request = new Request.Builder().url(url).build();
-        try (Response reply = new OkHttpClient().newCall(request).execute()) {
-            if (!reply.isSuccessful()) {
-                throw new RowtapException(
-                        url.redact() + " answered " + reply.code() + ". Check the spec's URL, or give its text");
-            }
-            return parse(reply.peekBody(MAX_BYTES).string(), url);
-        }
+        return parse(url == null ? Files.readString(Path.of(source)) : SpecDownload.text(url, SpecDownload.LIMIT), url);
     }
 
     /** From a text, with the URL that it came from, if any. */

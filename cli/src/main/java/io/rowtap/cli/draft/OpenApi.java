@@ -1,10 +1,8 @@
 package io.rowtap.cli.draft;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import io.rowtap.RowtapException;
 import io.rowtap.text.Escaping;
 import java.util.ArrayList;
@@ -16,7 +14,6 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.LoaderOptions;
 
 /** An OpenAPI 3 spec, in JSON or YAML, as a source of tables. Only references within the spec are followed. */
 record OpenApi(JsonNode spec, @Nullable HttpUrl address) implements ApiSpec {
@@ -27,13 +24,8 @@ record OpenApi(JsonNode spec, @Nullable HttpUrl address) implements ApiSpec {
     }
 
     private static JsonNode tree(String text) {
-        var limits = new LoaderOptions();
-        limits.setCodePointLimit(MAX_BYTES);
         try {
-            var format = text.stripLeading().startsWith("{")
-                    ? new JsonFactory()
-                    : YAMLFactory.builder().loaderOptions(limits).build();
-            JsonNode spec = new ObjectMapper(format).readTree(text);
+            JsonNode spec = text.stripLeading().startsWith("{") ? new ObjectMapper().readTree(text) : YamlTree.of(text);
             if (spec.path("openapi").asText().startsWith("3")) {
                 return spec;
             } else if (spec.has("swagger")) {
@@ -41,7 +33,7 @@ record OpenApi(JsonNode spec, @Nullable HttpUrl address) implements ApiSpec {
             }
             throw new RowtapException("it is no OpenAPI 3 spec, which has the member openapi");
         } catch (JsonProcessingException e) {
-            throw new RowtapException("the spec is not valid JSON or YAML at line "
+            throw new RowtapException("the spec is not valid JSON at line "
                     + (e.getLocation() == null ? 1 : e.getLocation().getLineNr()) + ": "
                     + RowtapException.excerpt(e.getOriginalMessage()));
         }

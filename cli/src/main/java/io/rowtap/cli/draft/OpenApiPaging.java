@@ -12,10 +12,19 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Finds an operation's paging from its parameters and a sample of its response. */
-record OpenApiPaging(OpenApi api, List<JsonNode> parameters, JsonNode sample) {
+/**
+ * Finds an operation's paging from its parameters and a sample of its response.
+ *
+ * @param isGet only a GET can be tried for its paging
+ */
+record OpenApiPaging(OpenApi api, List<JsonNode> parameters, JsonNode sample, boolean isGet) {
+    /** The input that says what pages count from, where neither the spec nor a request can. */
+    static final String FIRST_PAGE = "first_page";
+
+    static final Map<Setting<?>, String> UNKNOWN = Map.of(PagingSettings.URL_PATH, PagingSettings.DETECT);
+
     private static final String OFFSET = "offset|skip|startat";
-    private static final String NUMBER = "page(number|num|no)?";
+    private static final String NUMBER = "page(number|num|no|index)?";
     private static final int USUAL_SIZE = 100;
 
     /** A token is preferred to an offset or a page number, which shift when rows come and go. */
@@ -40,22 +49,41 @@ record OpenApiPaging(OpenApi api, List<JsonNode> parameters, JsonNode sample) {
         } else if (offset.isPresent()) {
             settings.put(PagingSettings.OFFSET_PARAM, nameOf(offset.get()));
         } else if (number.isPresent()) {
-            settings.put(PagingSettings.NUMBER_PARAM, nameOf(number.get()));
-            JsonNode schema = schemaOf(number.get());
-            if (schema.path("default").asInt(schema.path("minimum").asInt(1)) == 0) {
-                settings.put(PagingSettings.START, "0");
-            }
+            settings.putAll(byNumber(number.get()));
         } else if (url.isPresent()) {
             settings.put(PagingSettings.URL_PATH, url.get());
         } else {
             // With no way to the next page known, a size could only cut the rows short.
-            return Map.of(PagingSettings.URL_PATH, PagingSettings.DETECT);
+            return UNKNOWN;
         }
         parameter("limit|(page)?size|perpage|pagelimit|max(results|items)|top", this::isCount)
                 .ifPresent(size -> {
                     settings.put(PagingSettings.SIZE_PARAM, nameOf(size));
                     settings.put(PagingSettings.SIZE, Integer.toString(sizeFor(schemaOf(size))));
                 });
+        return settings;
+    }
+
+    /**
+     * A start that is too high loses a page in silence, and one that is too low repeats one. A lone 0 is weak evidence,
+     * as generators write it for any unsigned or unset number. So requests decide whatever the spec leaves in doubt.
+     */
+    private Map<Setting<?>, String> byNumber(JsonNode parameter) {
+        String name = nameOf(parameter);
+        int usual = schemaOf(parameter).path("default").asInt(-1);
+        int least = schemaOf(parameter).path("minimum").asInt(-1);
+        if (least == 1 || (least < 0 && usual == 1)) {
+            return Map.of(PagingSettings.NUMBER_PARAM, name);
+        }
+        Map<Setting<?>, String> settings = new LinkedHashMap<>();
+        boolean fromZero = least == 0 && usual == 0;
+        if (!fromZero && isGet && !parameter.path("required").asBoolean()) {
+            settings.putAll(UNKNOWN);
+            settings.put(PagingSettings.TRY_PARAM, name);
+        } else {
+            settings.put(PagingSettings.NUMBER_PARAM, name);
+            settings.put(PagingSettings.START, usual == 0 ? "0" : "[_input." + FIRST_PAGE + "]");
+        }
         return settings;
     }
 

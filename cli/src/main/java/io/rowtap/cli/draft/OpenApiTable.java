@@ -12,6 +12,8 @@ import io.rowtap.format.Formats;
 import io.rowtap.http.HttpSettings;
 import io.rowtap.http.Target;
 import io.rowtap.http.auth.AuthSettings;
+import io.rowtap.paging.PagingSettings;
+import io.rowtap.path.DataPath;
 import io.rowtap.row.Column;
 import io.rowtap.row.FieldNames;
 import io.rowtap.row.Layout;
@@ -26,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -61,30 +64,50 @@ final class OpenApiTable {
         if (chosen.method().equals("POST")) {
             JsonNode example = jsonContent(operation.path("requestBody")).path("example");
             set(HttpSettings.METHOD, "POST");
-            set(HttpSettings.DATA, example.isMissingNode() ? "{}" : example.toString());
+            set(HttpSettings.DATA, example.isMissingNode() ? "{}" : Verbatim.template(example.toString()));
         }
         addSecurity();
         JsonNode success = member(operation.path("responses"), "(?s)2.*", operation.at("/responses/default"));
         JsonNode sample = new SchemaSample(api).of(jsonContent(success).path("schema"));
-        InferredSchema inferred = infer(sample);
+        Map<Setting<?>, String> paging =
+                new OpenApiPaging(api, parameters, sample, chosen.method().equals("GET")).settings();
+        Optional<DataPath> resource =
+                paging.equals(OpenApiPaging.UNKNOWN) ? SingleResource.in(sample, chosen.path()) : Optional.empty();
+        resource.ifPresent(path -> set(RowSettings.REPEAT_ELEMENT, path.text()));
+        InferredSchema inferred = infer(sample, resource);
         inferred.rowPaths().forEach(path -> set(RowSettings.REPEAT_ELEMENT, path.text()));
-        new OpenApiPaging(api, parameters, sample).settings().forEach((setting, value) -> {
-            set(setting, value);
-            // Paging sends its own parameters, though the spec may require them.
-            if (setting.type().equals(Target.TYPE) && settings.remove(HttpSettings.PARAM.prefix() + value) != null) {
-                inputs.remove(FieldNames.legal(value));
-            }
-        });
+        paging.forEach(this::addPaging);
+        boolean keyed = idIsKey(sample, inferred);
         List<Column> found = inferred.columns();
         List<String> names = FieldNames.of(found.stream().map(Column::name).toList(), false);
         List<Column> columns = IntStream.range(0, found.size())
-                .mapToObj(i -> found.get(i).named(names.get(i), names.get(i).equals("id")))
+                .mapToObj(i ->
+                        found.get(i).named(names.get(i), keyed && names.get(i).equals("id")))
                 .toList();
         RsdDocument document = RsdDocument.of(chosen.name(), columns, settings);
         for (Map.Entry<String, String> input : inputs.entrySet()) {
             document = document.withInput(input.getKey(), input.getValue());
         }
         return document.text();
+    }
+
+    private void addPaging(Setting<?> setting, String value) {
+        set(setting, value);
+        // Paging sends its own parameters, though the spec may require them.
+        if (setting.type().equals(Target.TYPE) && settings.remove(HttpSettings.PARAM.prefix() + value) != null) {
+            inputs.remove(FieldNames.legal(value));
+        } else if (value.contains(OpenApiPaging.FIRST_PAGE) && setting.equals(PagingSettings.START)) {
+            inputs.put(OpenApiPaging.FIRST_PAGE, "");
+        }
+    }
+
+    /**
+     * Under a parameter of the path, an id may be unique only for each of its values, and a key would then merge rows. It
+     * is safe where the only parameter picks the one row, as in <code>/orders/{id}</code>.
+     */
+    private boolean idIsKey(JsonNode sample, InferredSchema inferred) {
+        boolean oneRow = inferred.rowPaths().stream().allMatch(path -> SingleResource.isOneObject(sample, path));
+        return !chosen.path().contains("{") || (oneRow && chosen.path().matches("[^{]*/\\{[^{/]*}[^{/]*/?"));
     }
 
     private JsonNode jsonContent(JsonNode owner) {
@@ -97,15 +120,16 @@ final class OpenApiTable {
     }
 
     /** Gives no columns if the schema does not show where the rows are. They are then inferred from the first response. */
-    private static InferredSchema infer(JsonNode sample) {
+    private static InferredSchema infer(JsonNode sample, Optional<DataPath> rowPath) {
         InferredSchema inferred = new InferredSchema();
-        Settings none = Settings.of(Map.of());
+        Settings given = Settings.of(Map.of(
+                RowSettings.REPEAT_ELEMENT.key(), rowPath.map(DataPath::text).orElse("")));
         try {
             if (sample.isContainerNode()) {
-                DecodeSpec spec = DecodeSpec.of(new Layout("", List.of()), inferred, none, List.of(), Set.of());
+                DecodeSpec spec = DecodeSpec.of(new Layout("", List.of()), inferred, given, List.of(), Set.of());
                 Body body =
                         Body.of(Body.Label.of("sample.json"), sample.toString().getBytes(UTF_8));
-                new RowDecoder(spec).read(body, new Formats(none), Scope.EMPTY, (rows, envelope, whole) -> {});
+                new RowDecoder(spec).read(body, new Formats(given), Scope.EMPTY, (rows, envelope, whole) -> {});
             }
             return inferred;
         } catch (IOException | RowtapException doubt) {
@@ -137,7 +161,7 @@ final class OpenApiTable {
     }
 
     private String input(String name, String value) {
-        inputs.put(FieldNames.legal(name), value);
+        inputs.put(FieldNames.legal(name), Verbatim.template(value));
         return "{{input." + FieldNames.legal(name) + "}}";
     }
 

@@ -58,7 +58,7 @@ class OpenApiTest {
         assertThat(table.inputs()).isEqualTo(Map.of("shop_id", "7"));
         assertThat(table.columns())
                 .extracting(column -> column.name() + ":" + column.type() + (column.key() ? "*" : ""))
-                .containsExactly("id:long*", "at:datetime", "replaces:string");
+                .containsExactly("id:long", "at:datetime", "replaces:string");
         assertThat(Plan.of(Map.of("table.t.rsd", table.text())).problems()).isEmpty();
     }
 

@@ -113,13 +113,17 @@ final class PagingDiscovery {
 
     private boolean search(Page page, PageSigns signs, Reply reply, HttpSource source, ReadRequest request) {
         Map<String, String> written = parametersOf(source.resource().context.settings());
+        Optional<String> named = source.resource().context.settings().find(PagingSettings.TRY_PARAM);
+        named.ifPresent(name -> written.putIfAbsent(name, ""));
         Optional<String> counted = countedSign(page, signs, reply);
         // A source may give a token with every page. Once that has led to an empty one, it is no news.
         Optional<List<String>> open = found.open()
                 .filter(names -> counted.isEmpty() && (tokenSign(page, signs).isEmpty() || !names.isEmpty()));
         if (counted.isEmpty()
                 && (open.filter(List::isEmpty).isPresent()
-                        || (signs.likelyToken().isEmpty() && !mayBeCut(page, signs, reply, written)))) {
+                        || (signs.likelyToken().isEmpty()
+                                && named.isEmpty()
+                                && !mayBeCut(page, signs, reply, written)))) {
             return false;
         }
         TrialRequests requests = new TrialRequests(source, request, replies);

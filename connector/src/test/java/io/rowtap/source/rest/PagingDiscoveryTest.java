@@ -395,4 +395,10 @@ class PagingDiscoveryTest {
                 after(size * (asked.number("page") - 1))));
         assertThat(Rig.table(api.url() + "/?page=4", "").ids()).isEqualTo(Rig.range(31, 47));
     }
+
+    @Test
+    void aParameterThatWouldNotBeTriedIsRefused() {
+        assertThat(Rig.table("http://127.0.0.1/", "", "page.try.param=batch").problems())
+                .contains("batch is not named like a page number");
+    }
 }
