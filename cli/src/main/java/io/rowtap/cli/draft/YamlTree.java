@@ -9,7 +9,6 @@ import io.rowtap.RowtapException;
 import java.io.StringReader;
 import java.math.BigDecimal;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -32,7 +31,7 @@ final class YamlTree {
 
     private record Anchored(JsonNode json, long values) {}
 
-    private final Map<Node, Anchored> anchors = new IdentityHashMap<>();
+    private final IdentityHashMap<Node, Anchored> anchors = new IdentityHashMap<>();
     private long values;
 
     private YamlTree() {}
