@@ -1,22 +1,19 @@
 package io.rowtap.cli;
 
 import io.rowtap.RowtapException;
+import io.rowtap.cli.deploy.ConnectAccess;
 import io.rowtap.cli.deploy.ConnectClient;
 import io.rowtap.text.Redactor;
-import io.rowtap.tls.Tls;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import javax.net.ssl.X509TrustManager;
 import okhttp3.HttpUrl;
-import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Says where a Connect cluster's REST API is, and how to get in. */
 final class ConnectOptions {
     private static final String PASSWORD = "ROWTAP_CONNECT_PASSWORD";
+    private static final ConnectAccess.Remedies REMEDIES =
+            new ConnectAccess.Remedies("Put user:password@ before the host", "--cacert");
 
     @Option(
             names = "--connect",
@@ -33,18 +30,8 @@ final class ConnectOptions {
             description = "A PEM file of authorities to trust beside Java's, for an https address.")
     private @Nullable Path authorities;
 
-    ConnectClient client(Redactor redactor) throws IOException {
-        OkHttpClient.Builder http = new OkHttpClient.Builder();
-        if (authorities != null) {
-            byte[] certificates = Files.readAllBytes(authorities);
-            try {
-                X509TrustManager trust = Tls.trustBesideJvm(certificates, null);
-                http.sslSocketFactory(Tls.context(null, trust).getSocketFactory(), trust);
-            } catch (GeneralSecurityException | IOException | RowtapException e) {
-                throw new RowtapException("--cacert: " + authorities + " is not a PEM file of certificates", e);
-            }
-        }
-        return new ConnectClient(urlWithPassword(), http, redactor);
+    ConnectClient client(Redactor redactor) {
+        return new ConnectClient(new ConnectAccess(urlWithPassword(), authorities, REMEDIES), redactor);
     }
 
     private String urlWithPassword() {

@@ -5,13 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.rowtap.RowtapException;
 import io.rowtap.cli.deploy.ConfigChange;
 import io.rowtap.cli.deploy.ConnectClient;
+import io.rowtap.cli.deploy.Deployment;
 import io.rowtap.cli.deploy.PortableConfig;
 import io.rowtap.cli.display.Display;
+import io.rowtap.cli.display.TextTable;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,6 +30,11 @@ final class DeployCommand extends SourceCommand {
             description = "Show what would change, and have the worker check the config, but change nothing.")
     private boolean dryRun;
 
+    @Option(
+            names = "--replace",
+            description = "Keep nothing that was set on the worker, and take the name even from another profile.")
+    private boolean replace;
+
     @Override
     void run(PrintWriter out, PrintWriter err) throws IOException, InterruptedException {
         // References to secrets stay as they are, for the workers to resolve.
@@ -36,19 +43,27 @@ final class DeployCommand extends SourceCommand {
         portable.files().forEach(file -> out.println("note: every worker needs " + file));
 
         String name = requireNonNull(portable.config().get("name"));
-        Optional<Map<String, String>> before = connect.config(name);
-        if (before.isPresent() && !PortableConfig.isRowtaps(before.get())) {
-            throw new RowtapException("the cluster has a connector " + name
-                    + " that is not Rowtap's. Choose another name, with name=...");
+        Deployment deployment = Deployment.of(connect, portable.config());
+        if (deployment.otherProfile().isPresent() && !replace) {
+            throw new RowtapException("the cluster's connector " + name + " is of another profile, "
+                    + deployment.otherProfile().get() + ". Choose another name with name=..., or add --replace");
         }
+        Set<String> kept = replace ? Set.of() : deployment.kept();
+        if (!kept.isEmpty()) {
+            out.println(TextTable.printable("note: these were set on the worker, and stay unless you add --replace: "
+                    + String.join(", ", kept)));
+        }
+        Map<String, String> config = deployment.config(kept);
         // First, as a mistake would make the preview wrong, and a secret under a misspelled key would be shown.
-        connect.validate(portable.config());
-        before.ifPresent(config -> show(new ConfigChange(config, portable.config()), name, out));
+        connect.validate(config);
+        if (!deployment.isNew()) {
+            show(deployment.change(kept), name, out);
+        }
         if (dryRun) {
-            out.println(before.isEmpty() ? name + " would be created." : "Nothing was changed.");
+            out.println(deployment.isNew() ? name + " would be created." : "Nothing was changed.");
             return;
         }
-        out.println((connect.put(portable.config()) ? "Created " : "Updated ") + name + ".");
+        out.println((connect.put(config) ? "Created " : "Updated ") + name + ".");
         ConnectClient.Status status = connect.awaitSteady(name);
         out.println(name + " is " + status.state() + ", with " + Display.count(status.tasks(), "task")
                 + ". To see its tables, run rowtap status.");

@@ -1,34 +1,33 @@
 package io.rowtap.cli;
 
+import static io.rowtap.cli.deploy.PathSettings.isKeyOf;
+import static io.rowtap.cli.deploy.PathSettings.isPath;
+import static io.rowtap.cli.deploy.PathSettings.locatedFrom;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import io.rowtap.RowtapException;
+import io.rowtap.cli.deploy.ConnectorFile;
 import io.rowtap.cli.deploy.PortableConfig;
 import io.rowtap.cli.draft.Curl;
 import io.rowtap.cli.draft.TableName;
 import io.rowtap.cli.kafka.Providers;
 import io.rowtap.rsd.Profile;
 import io.rowtap.rsd.vendor.ScriptSettings;
-import io.rowtap.settings.Setting;
 import io.rowtap.source.SourceContext;
 import io.rowtap.source.Uris;
 import io.rowtap.source.document.Databases;
 import io.rowtap.storage.FileRoots;
-import io.rowtap.storage.remote.StoreSettings;
 import io.rowtap.storage.remote.Stores;
-import io.rowtap.tls.Tls;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
@@ -41,19 +40,12 @@ import java.util.zip.ZipFile;
  */
 record ResolvedSource(Map<String, String> config, List<Path> files) {
     private static final String LOCATION = ScriptSettings.LOCATION.key();
-    private static final String RECIPE = "connector.json";
-    private static final List<Setting<?>> PATHS = List.of(
-            ScriptSettings.LOCATION,
-            Tls.TRUST_FILE,
-            Tls.KEY_FILE,
-            StoreSettings.RESPONSE_STORAGE,
-            StoreSettings.STATE_STORAGE);
 
     /** Takes a connector JSON file, a profile, a URL or a data file, and settings that override the file's. */
     static ResolvedSource of(String argument, Map<String, String> settings) throws IOException {
         ResolvedSource named = of(argument);
         Map<String, String> overrides = locatedFrom(Path.of("").toAbsolutePath(), settings);
-        Map<String, String> config = PortableConfig.named("rowtap");
+        Map<String, String> config = PortableConfig.defaults();
         config.putAll(named.config);
         config.putAll(overrides);
         return new ResolvedSource(
@@ -92,8 +84,8 @@ record ResolvedSource(Map<String, String> config, List<Path> files) {
             throw new RowtapException(path + " does not exist. Name a connector JSON file, a profile, a data file, "
                     + "or a URL with its http:// or https://.");
         }
-        if (Files.isRegularFile(path.resolve(RECIPE))) {
-            return ofPath(path.resolve(RECIPE));
+        if (Files.isRegularFile(path.resolve(ConnectorFile.NAME))) {
+            return ofPath(path.resolve(ConnectorFile.NAME));
         }
         String name = path.toString().toLowerCase(Locale.ROOT);
         if (isProfile(path, name)) {
@@ -149,27 +141,9 @@ record ResolvedSource(Map<String, String> config, List<Path> files) {
                 .map(ResolvedSource::fixedPart);
     }
 
-    private static boolean isPath(String key) {
-        return PATHS.stream().anyMatch(setting -> isKeyOf(setting, key));
-    }
-
-    private static boolean isKeyOf(Setting<?> setting, String key) {
-        return key.matches("(table\\..+\\.)?" + Pattern.quote(setting.key()));
-    }
-
     /** The config of one table with these settings, which is named after its URI. */
     private static Map<String, String> table(Map<String, String> settings) {
         String name = TableName.of(requireNonNull(settings.get(SourceContext.URI.key())));
         return settings.keySet().stream().collect(Collectors.toMap(key -> TableName.key(name, key), settings::get));
-    }
-
-    /** The settings with their relative paths resolved against a folder. */
-    private static Map<String, String> locatedFrom(Path folder, Map<String, String> settings) {
-        Map<String, String> located = new LinkedHashMap<>(settings);
-        located.replaceAll(
-                (key, value) -> isPath(key) && !value.isEmpty() && !value.startsWith("${") && !value.contains("://")
-                        ? folder.resolve(value).normalize().toString()
-                        : value);
-        return located;
     }
 }

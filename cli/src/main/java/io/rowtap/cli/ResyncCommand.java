@@ -4,15 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.rowtap.cli.deploy.ConnectClient;
 import io.rowtap.cli.deploy.DeployedConnector;
-import io.rowtap.cli.draft.TableName;
-import io.rowtap.plan.RunSettings;
 import io.rowtap.text.Redactor;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,21 +32,7 @@ final class ResyncCommand extends Subcommand {
     @Override
     void run(PrintWriter out, PrintWriter err) throws IOException, InterruptedException {
         ConnectClient connect = cluster.client(new Redactor());
-        DeployedConnector deployed = DeployedConnector.read(connect, name);
-        String own = deployed.tableNamed(table);
-        Map<String, String> config = new LinkedHashMap<>(deployed.config());
-        TableName.set(
-                config,
-                own,
-                RunSettings.RESYNC,
-                Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
-        // Set to nothing, it turns off one that is given for all tables.
-        TableName.set(
-                config,
-                own,
-                RunSettings.RESYNC_FROM,
-                from != null ? from : config.containsKey(RunSettings.RESYNC_FROM.key()) ? "" : null);
-        connect.deploy(config);
+        String own = DeployedConnector.read(connect, name).resync(connect, table, from);
         // Said now, as the label stays even if the connector then fails.
         out.println(
                 own + " has a new resync label, to be read from " + requireNonNullElse(from, "the beginning") + ".");

@@ -115,6 +115,10 @@ final class Page implements AutoCloseable {
         return browser.findElements(By.cssSelector(selector)).size();
     }
 
+    ChromeDriver driver() {
+        return browser;
+    }
+
     /** Kept for people to look at. */
     void screenshot(String name) throws IOException {
         Files.write(

@@ -72,7 +72,7 @@ class WorkbenchIT {
             page.screenshot("paging");
 
             page.click("a.ship");
-            page.shows("pre", "${env:API_KEY}");
+            page.shows("pre", "${env:MY_API_", "_API_KEY}");
             page.type("[name=url]", connect, Keys.ENTER);
             page.shows(".state .status", "RUNNING");
             Topic.Row last = topic.awaitRows(60).get(59);

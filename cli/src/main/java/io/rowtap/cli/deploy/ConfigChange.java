@@ -39,6 +39,11 @@ public final class ConfigChange {
                 .toList();
     }
 
+    /** A setting of the connector as it is, with secrets masked. */
+    public String present(String key) {
+        return TextTable.printable(key + "=" + String.join("", summary(maskedLines(key, before.get(key)))));
+    }
+
     /** Of a text with several lines, only those that differ. */
     private List<String> linesOf(String key) {
         List<String> old = maskedLines(key, before.get(key));

@@ -3,8 +3,10 @@ package io.rowtap.cli.deploy;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.rowtap.RowtapException;
 import io.rowtap.cli.kafka.Traces;
 import io.rowtap.text.Redactor;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import javax.net.ssl.SSLHandshakeException;
 import okhttp3.Credentials;
@@ -30,7 +33,10 @@ import okhttp3.RequestBody;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
-/** A Connect cluster's REST API. All text that it gives is redacted. */
+/**
+ * A Connect cluster's REST API. All text that it gives is redacted. An answer counts only if it has what
+ * Connect always puts into it, so that no other server passes for a worker.
+ */
 public final class ConnectClient {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final int REBALANCE_TRIES = 60;
@@ -44,6 +50,7 @@ public final class ConnectClient {
     private final OkHttpClient client;
     private final HttpUrl base;
     private final Headers headers;
+    private final ConnectAccess.Remedies remedies;
     private final Redactor redactor;
 
     /** The state is the connector's if its tasks share it, else STARTING; ABSENT if there is no such connector. */
@@ -55,12 +62,10 @@ public final class ConnectClient {
 
     private record ConnectReply(int status, JsonNode body) {}
 
-    public ConnectClient(String url, OkHttpClient.Builder http, Redactor redactor) {
-        this.client = http.readTimeout(TIMEOUT).build();
-        HttpUrl given = HttpUrl.parse(url);
-        if (given == null) {
-            throw new RowtapException("Connect's address must be an http or https URL, such as http://localhost:8083");
-        }
+    public ConnectClient(ConnectAccess access, Redactor redactor) {
+        this.client = access.http().readTimeout(TIMEOUT).callTimeout(TIMEOUT).build();
+        this.remedies = access.remedies();
+        HttpUrl given = ConnectAccess.parse(access.url());
         this.base = given.newBuilder().username("").password("").build();
         this.headers = given.username().isEmpty()
                 ? Headers.of()
@@ -78,7 +83,9 @@ public final class ConnectClient {
     public boolean put(Map<String, String> config) throws IOException, InterruptedException {
         String name = requireNonNull(config.get("name"));
         ConnectReply answer = send("PUT", url(name, "config"), config);
-        require(answer);
+        require(
+                answer,
+                body -> body.path("name").isTextual() && body.path("config").isObject());
         if (answer.status != 201) {
             // Connect leaves a failed task as it is if the config is the same.
             require(send("POST", url(name, "restart").query("includeTasks=true&onlyFailed=true"), Map.of()));
@@ -109,14 +116,16 @@ public final class ConnectClient {
 
     /** The names of Rowtap's connectors. */
     public List<String> connectors() throws IOException, InterruptedException {
+        return connectors(PortableConfig::isRowtaps);
+    }
+
+    /** The names of the connectors whose configs pass a test. */
+    public List<String> connectors(Predicate<Map<String, String>> test) throws IOException, InterruptedException {
         JsonNode all = require(
-                send("GET", base.newBuilder().addPathSegment("connectors").query("expand=info"), null));
-        if (!all.isObject()) {
-            throw new RowtapException(base + " does not answer as Connect's REST API does. Check Connect's address");
-        }
+                send("GET", base.newBuilder().addPathSegment("connectors").query("expand=info"), null),
+                body -> body.isObject() && body.valueStream().allMatch(JsonNode::isObject));
         return all.propertyStream()
-                .filter(connector ->
-                        PortableConfig.isRowtaps(texts(connector.getValue().at("/info/config"))))
+                .filter(connector -> test.test(texts(connector.getValue().at("/info/config"))))
                 .map(Map.Entry::getKey)
                 .sorted()
                 .toList();
@@ -125,7 +134,16 @@ public final class ConnectClient {
     /** With its references to secrets unresolved; empty if there is no such connector. It is not redacted. */
     public Optional<Map<String, String>> config(String name) throws IOException, InterruptedException {
         ConnectReply answer = send("GET", url(name, "config"), null);
-        return answer.status == 404 ? Optional.empty() : Optional.of(texts(require(answer)));
+        if (answer.status == 404) {
+            // Any server may answer so, but only Connect also lists its connectors.
+            ConnectReply list = send("GET", base.newBuilder().addPathSegment("connectors"), null);
+            if (list.status == 404 || !answer.body.has("error_code")) {
+                throw notConnect();
+            }
+            require(list, JsonNode::isArray);
+            return Optional.empty();
+        }
+        return Optional.of(texts(require(answer, body -> body.has("connector.class"))));
     }
 
     private static Map<String, String> texts(JsonNode config) {
@@ -134,14 +152,34 @@ public final class ConnectClient {
         return texts;
     }
 
-    /** One of a connector's resources, such as its tasks. */
-    JsonNode get(String name, String resource) throws IOException, InterruptedException {
-        return require(send("GET", url(name, resource), null));
+    /** Each task's config. */
+    JsonNode tasks(String name) throws IOException, InterruptedException {
+        return require(send("GET", url(name, "tasks"), null), JsonNode::isArray);
+    }
+
+    /** The states of a connector and of its tasks; missing until a worker has started it. */
+    JsonNode states(String name) throws IOException, InterruptedException {
+        ConnectReply answer = send("GET", url(name, "status"), null);
+        return answer.status == 404 ? MissingNode.getInstance() : require(answer, body -> body.has("connector"));
     }
 
     /** The stored offsets, each with its partition. */
-    public JsonNode offsets(String name) throws IOException, InterruptedException {
-        return get(name, "offsets").path("offsets");
+    JsonNode offsets(String name) throws IOException, InterruptedException {
+        return require(send("GET", url(name, "offsets"), null), body -> body.has("offsets"))
+                .path("offsets");
+    }
+
+    /** Restarts a connector and all its tasks. */
+    public void restart(String name) throws IOException, InterruptedException {
+        require(send("POST", url(name, "restart").query("includeTasks=true"), Map.of()));
+    }
+
+    public void pause(String name) throws IOException, InterruptedException {
+        require(send("PUT", url(name, "pause"), Map.of()));
+    }
+
+    public void resume(String name) throws IOException, InterruptedException {
+        require(send("PUT", url(name, "resume"), Map.of()));
     }
 
     /** Connect resets only a connector that has stopped. It is resumed whatever comes of that. */
@@ -155,14 +193,16 @@ public final class ConnectClient {
             }
             require(answer);
         } finally {
-            require(send("PUT", url(name, "resume"), Map.of()));
+            resume(name);
         }
     }
 
     /** Throws if the worker finds mistakes in a config. */
     public void validate(Map<String, String> config) throws IOException, InterruptedException {
         String plugin = requireNonNull(config.get("connector.class"));
-        JsonNode verdict = require(send("PUT", url("connector-plugins", plugin, "config/validate"), config));
+        JsonNode verdict = require(
+                send("PUT", url("connector-plugins", plugin, "config/validate"), config),
+                body -> body.has("error_count"));
         List<String> errors = new ArrayList<>();
         for (JsonNode setting : verdict.path("configs")) {
             String key = setting.at("/value/name").asText();
@@ -178,12 +218,11 @@ public final class ConnectClient {
         }
     }
 
-    public Status status(String name) throws IOException, InterruptedException {
-        ConnectReply answer = send("GET", url(name, "status"), null);
-        if (answer.status == 404) {
+    private Status status(String name) throws IOException, InterruptedException {
+        JsonNode status = states(name);
+        if (status.isMissingNode()) {
             return new Status("ABSENT", 0, List.of());
         }
-        JsonNode status = require(answer);
         List<JsonNode> parts = new ArrayList<>(List.of(status.path("connector")));
         status.path("tasks").forEach(parts::add);
         Set<String> states =
@@ -196,11 +235,22 @@ public final class ConnectClient {
         return new Status(states.size() == 1 ? states.iterator().next() : "STARTING", parts.size() - 1, failures);
     }
 
+    private JsonNode require(ConnectReply answer, Predicate<JsonNode> asConnectAnswers) {
+        if (!asConnectAnswers.test(require(answer))) {
+            throw notConnect();
+        }
+        return answer.body;
+    }
+
+    private RowtapException notConnect() {
+        return new RowtapException(base + " does not answer as Connect's REST API does. Check Connect's address");
+    }
+
     private JsonNode require(ConnectReply answer) {
         if (answer.status == 401) {
             throw new RowtapException(base
                     + (headers.size() == 0
-                            ? " wants a user and a password. Put user:password@ before the host"
+                            ? " wants a user and a password. " + remedies.login()
                             : " refuses the user or the password"));
         } else if (answer.status / 100 != 2) {
             throw new RowtapException(base + " answered " + answer.status + ": "
@@ -228,9 +278,7 @@ public final class ConnectClient {
                 String text = response.body().string();
                 boolean rebalancing = !response.isSuccessful() && (response.code() == 409 || text.contains("rebalanc"));
                 if (!rebalancing || tries == REBALANCE_TRIES) {
-                    return new ConnectReply(
-                            response.code(),
-                            JSON.readTree(text.startsWith("{") || text.startsWith("[") ? text : "null"));
+                    return new ConnectReply(response.code(), jsonOrMissing(text));
                 }
             } catch (IOException e) {
                 throw new RowtapException(base + " " + describe(e), e);
@@ -239,10 +287,18 @@ public final class ConnectClient {
         }
     }
 
-    private static String describe(IOException failure) {
+    private static JsonNode jsonOrMissing(String text) {
+        try {
+            return JSON.readTree(text);
+        } catch (JsonProcessingException notJson) {
+            return MissingNode.getInstance();
+        }
+    }
+
+    private String describe(IOException failure) {
         return failure instanceof SSLHandshakeException && failure.getCause() instanceof CertificateException
                 ? "has a certificate that is not trusted: " + Traces.rootMessage(failure)
-                        + ". For a private authority, give its certificate with --cacert"
+                        + ". For a private authority, name its certificate in " + remedies.authorities()
                 : "cannot be reached: " + String.valueOf(failure.getMessage()).replaceAll("\\s+", " ")
                         + ". Check Connect's address, and whether it is http or https";
     }

@@ -9,10 +9,14 @@ import io.rowtap.connect.RowtapSourceConnector;
 import io.rowtap.mode.Tracker;
 import io.rowtap.offset.OffsetFields;
 import io.rowtap.output.Topics;
+import io.rowtap.plan.RunSettings;
 import io.rowtap.state.Health;
 import io.rowtap.state.PositionCodec;
 import io.rowtap.text.Spelling;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,6 +24,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connector as Connect's REST API shows it.
@@ -36,8 +41,37 @@ public record DeployedConnector(
             throw new RowtapException("the cluster has no Rowtap connector " + name + "."
                     + Spelling.suggest(name, known) + listed(known));
         }
-        return new DeployedConnector(
-                name, config.get(), connect.get(name, "status"), connect.get(name, "tasks"), connect.offsets(name));
+        return read(connect, name, config.get());
+    }
+
+    /** Of a connector whose config has just been read. */
+    public static DeployedConnector read(ConnectClient connect, String name, Map<String, String> config)
+            throws IOException, InterruptedException {
+        return new DeployedConnector(name, config, connect.states(name), connect.tasks(name), connect.offsets(name));
+    }
+
+    /**
+     * Gives a table a new resync label, and returns the table's proper name.
+     *
+     * @param from the mark to read from, or null for the beginning
+     */
+    public String resync(ConnectClient connect, String table, @Nullable String from)
+            throws IOException, InterruptedException {
+        String own = tableNamed(table);
+        Map<String, String> next = new LinkedHashMap<>(config);
+        TableName.set(
+                next,
+                own,
+                RunSettings.RESYNC,
+                Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
+        // Set to nothing, it turns off one that is given for all tables.
+        TableName.set(
+                next,
+                own,
+                RunSettings.RESYNC_FROM,
+                from != null ? from : config.containsKey(RunSettings.RESYNC_FROM.key()) ? "" : null);
+        connect.deploy(next);
+        return own;
     }
 
     /** The state of whatever runs each table. A connector that has no tasks is known by its offsets. */
@@ -147,7 +181,7 @@ public record DeployedConnector(
         return "Table " + withoutShard(table) + ": ";
     }
 
-    private static String withoutShard(String table) {
+    public static String withoutShard(String table) {
         return table.replaceFirst("#\\d+/\\d+$", "");
     }
 

@@ -3,6 +3,7 @@ package io.rowtap.cli.deploy;
 import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.detect.SecretGuess;
 import io.rowtap.plan.ConfigSecrets;
+import io.rowtap.settings.ProviderReference;
 import io.rowtap.text.Redactor;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,12 +11,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Gives a config's values without their secrets. A reference to a secret, such as {@code ${env:TOKEN}}, stays. */
-record MaskedConfig(List<Redactor> redactors) {
+public record MaskedConfig(List<Redactor> redactors) {
     private static final String MASK = "***";
-    private static final String REFERENCE = "\\$\\{[\\w.-]+:[^}]+}";
-    private static final Pattern ONLY_REFERENCE = Pattern.compile("(?i)((Bearer|Basic|Token) )?" + REFERENCE);
-    private static final Pattern REFERENCE_OR_TEXT =
-            Pattern.compile("(?s)(" + REFERENCE + ")|.+?(?=" + REFERENCE + "|\\z)");
     private static final Pattern TOKEN_AS_USER = Pattern.compile("(?i)(?<=https?://)[^/:@\\s]+(?=@)");
     private static final Pattern TAKEN_FROM_RSD = Pattern.compile("\\[_connection\\.rowtap_masked_(\\d+)]");
 
@@ -26,6 +23,20 @@ record MaskedConfig(List<Redactor> redactors) {
     private static final Pattern DESCRIBES =
             Pattern.compile(".*\\.(converter|type|class|location|strategy|source|enable|url)");
 
+    /** Whether a value is one reference and nothing else. */
+    public static boolean isReference(String value) {
+        return ProviderReference.in(value, true).anyMatch(found -> found.text().equals(value.strip()));
+    }
+
+    /** Whether a setting seems, by its names alone, to have a secret that is written out. */
+    public static boolean looksSecret(String key, String value) {
+        boolean refers =
+                isSecret(key) && ProviderReference.in(value, true).findAny().isPresent();
+        return !value.isBlank()
+                && !refers
+                && !new MaskedConfig(List.of()).value(key, value).equals(value);
+    }
+
     String value(String key, String value) {
         if (isSecret(key)) {
             return masked(value);
@@ -33,11 +44,19 @@ record MaskedConfig(List<Redactor> redactors) {
         String text = SecretGuess.replaceSecrets(
                 key.matches("(?i)table\\..+\\.rsd") ? maskedRsd(value) : value,
                 (name, secret) -> SecretGuess.isReference(secret) ? secret : masked(secret));
-        // A redactor takes a reference for the secret itself.
-        return REFERENCE_OR_TEXT
-                .matcher(TOKEN_AS_USER.matcher(text).replaceAll(MASK))
-                .replaceAll(part ->
-                        Matcher.quoteReplacement(part.group(1) != null ? part.group() : redacted(part.group())));
+        return redactedAroundReferences(TOKEN_AS_USER.matcher(text).replaceAll(MASK));
+    }
+
+    /** A redactor takes a reference for the secret itself. */
+    private String redactedAroundReferences(String text) {
+        StringBuilder shown = new StringBuilder();
+        int done = 0;
+        for (ProviderReference reference : ProviderReference.in(text, true).toList()) {
+            int start = text.indexOf(reference.text(), done);
+            shown.append(redacted(text.substring(done, start))).append(reference.text());
+            done = start + reference.text().length();
+        }
+        return shown + redacted(text.substring(done));
     }
 
     private static boolean isSecret(String key) {
@@ -49,7 +68,7 @@ record MaskedConfig(List<Redactor> redactors) {
     }
 
     private static String masked(String secret) {
-        return ONLY_REFERENCE.matcher(secret).matches() ? secret : MASK;
+        return isReference(secret.replaceFirst("(?i)^(Bearer|Basic|Token) ", "")) ? secret : MASK;
     }
 
     /** Needs no plan, so it also serves for an RSD that does not load on this machine. */

@@ -46,9 +46,10 @@ public record PortableConfig(Map<String, String> config, List<String> files, Red
         return new PortableConfig(inline.orElse(config), files, plan.redactor());
     }
 
-    /** The start of any config: the connector's name and class. */
-    public static Map<String, String> named(String name) {
-        return new LinkedHashMap<>(Map.of("name", name, "connector.class", "io.rowtap.connect.RowtapSourceConnector"));
+    /** The start of any config: the connector's class, and its name unless it is given another. */
+    public static Map<String, String> defaults() {
+        return new LinkedHashMap<>(
+                Map.of("name", "rowtap", "connector.class", "io.rowtap.connect.RowtapSourceConnector"));
     }
 
     /** Connect also takes a class by its simple name, with or without Connector. */

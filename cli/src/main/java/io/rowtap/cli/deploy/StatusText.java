@@ -55,11 +55,11 @@ public final class StatusText {
         return tables.stream().collect(Collectors.groupingBy(by, LinkedHashMap::new, Collectors.toList()));
     }
 
-    private static String nameOf(TableStatus table) {
+    public static String nameOf(TableStatus table) {
         return table.table().isEmpty() ? "(connector)" : table.table();
     }
 
-    private static String health(TableStatus table, Instant now) {
+    public static String health(TableStatus table, Instant now) {
         Instant since = table.since();
         if (since == null || table.state().equals(Health.Activity.READING.word())) {
             return table.state();
@@ -67,7 +67,7 @@ public final class StatusText {
         return table.hasFailed() ? "failed " + age(since, now) + " ago" : table.state() + " for " + age(since, now);
     }
 
-    private static String lastRun(TableStatus table, Instant now) {
+    public static String lastRun(TableStatus table, Instant now) {
         Instant ended = table.lastRun();
         Long rows = table.rowsInRun();
         return (ended == null ? "none yet" : age(ended, now) + " ago")

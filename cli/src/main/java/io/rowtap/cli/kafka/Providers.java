@@ -1,13 +1,11 @@
 package io.rowtap.cli.kafka;
 
 import io.rowtap.RowtapException;
+import io.rowtap.settings.ProviderReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.provider.EnvVarConfigProvider;
@@ -15,8 +13,6 @@ import org.apache.kafka.common.config.provider.FileConfigProvider;
 
 /** The ConfigProviders that the command offers: {@code ${env:NAME}} and {@code ${file:path:key}}. */
 public final class Providers {
-    private static final Pattern REFERENCE = Pattern.compile("\\$\\{(env|file):(?:([^}]*):)?([^}:]+)}");
-
     private Providers() {}
 
     static Map<String, String> workerSettings() {
@@ -37,25 +33,20 @@ public final class Providers {
 
     /** Kafka's own message names only the file. */
     private static void requireReadableFiles(String key, String value) {
-        for (MatchResult reference : REFERENCE.matcher(value).results().toList()) {
-            String file = reference.group(2);
-            if (reference.group(1).equals("file") && file != null && !Files.isReadable(Path.of(file))) {
-                throw unresolved(key, reference, ", which cannot be read");
-            }
-        }
+        ProviderReference.in(value, false)
+                .filter(reference ->
+                        reference.provider().equals("file") && !Files.isReadable(Path.of(reference.path())))
+                .findFirst()
+                .ifPresent(reference -> {
+                    throw new RowtapException(key + ": the provider file has given no value for " + reference.variable()
+                            + " in " + reference.path() + ", which cannot be read");
+                });
     }
 
     /** Throws if a resolved value still has a reference. Kafka leaves one that has no value, and would send it as a password. */
     public static void requireResolved(String key, String value) {
-        Matcher reference = REFERENCE.matcher(value);
-        if (reference.find()) {
-            throw unresolved(key, reference.toMatchResult(), "");
-        }
-    }
-
-    private static RowtapException unresolved(String key, MatchResult reference, String why) {
-        String place = reference.group(2) == null || reference.group(2).isEmpty() ? "" : " in " + reference.group(2);
-        return new RowtapException(key + ": the provider " + reference.group(1) + " has given no value for "
-                + reference.group(3) + place + why);
+        ProviderReference.in(value, false).findFirst().ifPresent(reference -> {
+            throw new RowtapException(key + ": " + reference.unresolved());
+        });
     }
 }

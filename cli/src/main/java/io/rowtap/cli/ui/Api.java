@@ -11,7 +11,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the page can ask for. Each action takes a JSON object and gives one. */
-record Api(Profiles profiles) {
+record Api(Profiles profiles, DeployMemory deploying) {
+    Api(Profiles profiles) {
+        this(profiles, new DeployMemory());
+    }
 
     Object call(String action, JsonNode request) throws IOException, InterruptedException {
         return switch (action) {
@@ -25,7 +28,7 @@ record Api(Profiles profiles) {
         };
     }
 
-    private static Object inProfile(String action, ProfileFolder profile, JsonNode request)
+    private Object inProfile(String action, ProfileFolder profile, JsonNode request)
             throws IOException, InterruptedException {
         String file = text(request, "file");
         return switch (action) {
@@ -46,7 +49,7 @@ record Api(Profiles profiles) {
             }
             case "table.test" -> PreviewCollector.ofTable(profile, file);
             case "diagram" -> Diagram.of(profile);
-            default -> new Deployer(profile, text(request, "name")).call(action, request);
+            default -> new Deployer(profile, deploying).call(action, request);
         };
     }
 

@@ -1,106 +1,73 @@
 package io.rowtap.cli.ui;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.rowtap.RowtapException;
-import io.rowtap.cli.deploy.ConnectClient;
-import io.rowtap.cli.deploy.PortableConfig;
-import io.rowtap.cli.display.Display;
-import io.rowtap.mode.Tracker;
-import io.rowtap.plan.Plan;
-import io.rowtap.plan.Problem;
-import io.rowtap.row.FieldNames;
-import io.rowtap.rsd.vendor.ScriptSettings;
-import io.rowtap.state.PositionCodec;
+import io.rowtap.cli.deploy.ConnectorFile;
+import io.rowtap.cli.deploy.PathSettings;
 import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import okhttp3.OkHttpClient;
+import java.util.Optional;
 
-/** Exports a profile as a connector, deploys it to a Connect cluster, and shows and resets its offsets there. */
-record Deployer(ProfileFolder profile, String connector) {
-    /** @param files what each worker must have beside the config */
-    record Export(String json, List<String> files, List<String> problems, List<String> variables) {}
-
-    record ConnectorState(ConnectClient.Status status, List<TableOffset> offsets) {}
-
-    /** What the page shows of a table's offset. */
-    record TableOffset(String table, String mark, String finished, String sent) {
-        static TableOffset of(JsonNode partition, JsonNode offset) {
-            String table = partition.path(PositionCodec.TABLE).asText();
-            String mark = Display.cut(offset.path(Tracker.MARK).asText());
-            String sent = offset.has(PositionCodec.SENT)
-                    ? String.valueOf(offset.path(PositionCodec.SENT).asLong())
-                    : "";
-            return new TableOffset(
-                    table, mark, offset.path(PositionCodec.FINISHED).asText(), sent);
-        }
+/** The actions of the Deploy screen: on a profile's connector.json, and on the connector that it names. */
+record Deployer(ProfileFolder profile, DeployMemory memory) {
+    /** Those of a profile's connector.json as the command reads them, with absolute paths. Empty if it has none. */
+    static Map<String, String> settings(ProfileFolder profile) throws IOException {
+        Optional<String> text = ProfileConnector.textIn(profile.path());
+        return text.isEmpty()
+                ? Map.of()
+                : PathSettings.locatedFrom(
+                        profile.path(), ConnectorFile.parse(text.get()).settings());
     }
 
     Object call(String action, JsonNode request) throws IOException, InterruptedException {
-        Plan plan = Plan.of(profile.config());
-        if (action.equals("connector.json")) {
-            return export(plan);
-        }
-        boolean sendSecrets = request.path("sendSecrets").asBoolean();
-        ConnectClient connect =
-                new ConnectClient(Api.text(request, "url").strip(), new OkHttpClient.Builder(), plan.redactor());
         switch (action) {
-            case "connector.deploy" ->
-                connect.deploy(portableConfig(plan, sendSecrets).config());
-            case "connector.reset" -> connect.resetOffsets(connector);
-            case "connector.state" -> {}
+            case "connector.json" -> {
+                return ConnectorView.of(ProfileConnector.read(profile, memory), memory);
+            }
+            case "connector.save" -> {
+                return save(request);
+            }
+            case "connector.state" -> {
+                return cluster().look();
+            }
+            case "connector.review" -> {
+                return cluster().review(request);
+            }
+            case "connector.deploy" -> cluster().deploy(request);
+            case "connector.restart" -> operable(request).connect().restart(name(request));
+            case "connector.pause" -> operable(request).connect().pause(name(request));
+            case "connector.resume" -> operable(request).connect().resume(name(request));
+            case "connector.reset" -> operable(request).connect().resetOffsets(name(request));
+            case "connector.resync" -> {
+                ProfileOnCluster cluster = operable(request);
+                String from = request.path("from").asText().strip();
+                cluster.deployed()
+                        .resync(cluster.connect(), request.path("table").asText(), from.isEmpty() ? null : from);
+            }
             default -> throw new IllegalArgumentException("There is no such action.");
         }
-        ConnectClient.Status status = connect.status(connector);
-        return new ConnectorState(
-                status, status.state().equals("ABSENT") ? List.of() : offsets(connect.offsets(connector)));
+        return Map.of();
     }
 
-    private Export export(Plan plan) throws IOException {
-        PortableConfig portable = portableConfig(plan, false);
-        var connectorFile = new TreeMap<>(Map.of("name", connector, "config", new TreeMap<>(portable.config())));
-        var missingInputs = plan.missing().stream().filter(value -> ScriptSettings.INPUT.matches(value.key()));
-        String json =
-                new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(connectorFile.descendingMap());
-        var problems = Stream.concat(plan.problems().stream(), missingInputs).map(Problem::message);
-        var variables = secretKeys(plan).map(Deployer::variable);
-        return new Export(json, portable.files(), problems.toList(), variables.toList());
+    private Object save(JsonNode request) throws IOException {
+        // Of two pages that save at once, neither may undo the other's change.
+        synchronized (memory) {
+            ConnectorEdit edit = new ConnectorEdit(ProfileConnector.read(profile, memory), request);
+            Optional<ConnectorEdit.Doubt> doubt = edit.doubt();
+            return doubt.isPresent() ? doubt.get() : ConnectorView.of(edit.save(memory), memory);
+        }
     }
 
-    private static Stream<String> secretKeys(Plan plan) {
-        return plan.needs().filter(ScriptSettings.CONNECTION::matches).distinct();
+    private ProfileOnCluster cluster() throws IOException, InterruptedException {
+        return ProfileOnCluster.of(ProfileConnector.read(profile, memory), memory);
     }
 
-    private static String variable(String key) {
-        return FieldNames.legal(key.substring(ScriptSettings.CONNECTION.prefix().length()))
-                .toUpperCase(Locale.ROOT);
+    private ProfileOnCluster operable(JsonNode request) throws IOException, InterruptedException {
+        ProfileOnCluster cluster = cluster();
+        cluster.requireOperable(request);
+        return cluster;
     }
 
-    /** A secret goes as it was typed only if that is asked for, or if it is itself a reference. */
-    private PortableConfig portableConfig(Plan plan, boolean withSecrets) {
-        Map<String, String> typed = profile.config();
-        Map<String, String> config = PortableConfig.named(connector);
-        config.put(ScriptSettings.LOCATION.key(), profile.path().toString());
-        secretKeys(plan).forEach(key -> {
-            String secret = typed.get(key);
-            if (withSecrets && secret == null) {
-                throw new RowtapException(
-                        key + " has no value. Enter it under Secrets, on the Request tab of a table that uses it.");
-            }
-            boolean asTyped = secret != null && (withSecrets || secret.startsWith("${"));
-            config.put(key, asTyped ? secret : "${env:" + variable(key) + "}");
-        });
-        return PortableConfig.of(config);
-    }
-
-    private static List<TableOffset> offsets(JsonNode stored) {
-        return stored.valueStream()
-                .filter(entry -> entry.path("partition").has(PositionCodec.TABLE))
-                .map(entry -> TableOffset.of(entry.path("partition"), entry.path("offset")))
-                .toList();
+    private static String name(JsonNode request) {
+        return request.path("name").asText();
     }
 }

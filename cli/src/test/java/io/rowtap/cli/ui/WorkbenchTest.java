@@ -156,7 +156,7 @@ class WorkbenchTest {
                 .contains("[_connection.auth_token_2]")
                 .doesNotContain("hush");
         assertThat(call("connector.json", "'name':'c'").toString())
-                .contains("${env:AUTH_TOKEN}", "${env:AUTH_TOKEN_2}")
+                .contains("_AUTH_TOKEN}", "_AUTH_TOKEN_2}")
                 .doesNotContain("hush");
     }
 
