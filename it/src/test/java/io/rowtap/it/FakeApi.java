@@ -2,6 +2,7 @@ package io.rowtap.it;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -18,7 +19,7 @@ import okhttp3.HttpUrl;
 final class FakeApi implements AutoCloseable {
     static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
-    private final Queue<HttpUrl> requests = new ConcurrentLinkedQueue<>();
+    private final Queue<Asked> requests = new ConcurrentLinkedQueue<>();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final HttpServer server;
 
@@ -27,7 +28,8 @@ final class FakeApi implements AutoCloseable {
         server.createContext("/", exchange -> {
             try (exchange) {
                 HttpUrl request = HttpUrl.get(url() + exchange.getRequestURI());
-                requests.add(request);
+                String sent = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+                requests.add(new Asked(request, exchange.getRequestHeaders(), sent));
                 Reply reply = answer.apply(request);
                 byte[] body = reply.json().getBytes(UTF_8);
                 exchange.getResponseHeaders().set("Content-Type", "application/json");
@@ -44,8 +46,14 @@ final class FakeApi implements AutoCloseable {
     }
 
     List<HttpUrl> requests() {
+        return requests.stream().map(Asked::url).toList();
+    }
+
+    List<Asked> asked() {
         return List.copyOf(requests);
     }
+
+    record Asked(HttpUrl url, Headers headers, String body) {}
 
     @Override
     public void close() {

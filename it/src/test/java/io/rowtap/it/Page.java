@@ -1,4 +1,5 @@
 package io.rowtap.it;
+import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -113,6 +114,67 @@ final class Page implements AutoCloseable {
 
     int count(String selector) {
         return browser.findElements(By.cssSelector(selector)).size();
+    }
+
+    ChromeDriver driver() {
+        return browser;
+    }
+
+    void open(String url) {
+        browser.get(url);
+    }
+
+    void back() {
+        browser.navigate().back();
+    }
+
+    void reload() {
+        browser.navigate().refresh();
+    }
+
+    /** With the pause of a hand, in which the page can draw itself anew. */
+    void doubleClick(String selector) {
+        with(selector, element -> new Actions(browser).click(element).pause(Duration.ofMillis(300)).click().perform());
+    }
+
+    void choose(String selector, String value) {
+        click(selector + " option[value=\"" + value + "\"]");
+    }
+
+    /** In one piece, as from the clipboard. */
+    void paste(String selector, String text) {
+        with(selector, element -> browser.executeScript(
+                "arguments[0].focus(); arguments[0].select(); document.execCommand('insertText', false, arguments[1])", element, text));
+    }
+
+    /** Waits until a property of the element, such as its value, is this. */
+    void has(String selector, String property, String value) {
+        with(selector, element -> assertThat(element.getDomProperty(property)).isEqualTo(value));
+    }
+
+    /** Waits until nothing matches. */
+    void lacks(String selector) {
+        with("body", body -> assertThat(count(selector)).as(selector).isZero());
+    }
+
+    Object evaluate(String expression) {
+        return browser.executeScript("return " + expression);
+    }
+
+    /** Takes a picture at each width and in each theme, and fails if anything is cut off at the side. */
+    void lookAt(String screen) throws IOException {
+        for (int width : List.of(900, 1400)) {
+            browser.executeCdpCommand("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+            for (String theme : List.of("dark", "light")) {
+                evaluate("document.documentElement.dataset.theme = '" + theme + "'");
+                screenshot(screen + "-" + width + "-" + theme);
+            }
+            assertThat((List<?>) evaluate("""
+                    [...document.querySelectorAll('html, .screen, header, .pane, .form, .card, dialog')]
+                      .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.tagName + '.' + box.className)"""))
+                    .as("what overflows on %s at %d px", screen, width)
+                    .isEmpty();
+        }
     }
 
     /** Kept for people to look at. */

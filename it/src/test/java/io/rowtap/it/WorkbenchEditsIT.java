@@ -1,4 +1,11 @@
 package io.rowtap.it;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.openqa.selenium.Keys;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
 
 import static io.rowtap.it.Page.id;
 

@@ -1,4 +1,24 @@
 package io.rowtap.it;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import java.util.Map;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import java.net.ServerSocket;
+import java.util.zip.ZipOutputStream;
+import java.net.Socket;
+import java.util.zip.ZipEntry;
+import org.junit.jupiter.params.provider.ValueSource;
+import java.net.InetAddress;
 
 import static io.rowtap.it.Page.id;
 

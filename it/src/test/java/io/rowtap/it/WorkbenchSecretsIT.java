@@ -1,4 +1,15 @@
 package io.rowtap.it;
+import org.junit.jupiter.api.io.TempDir;
+import okhttp3.Credentials;
+import org.openqa.selenium.Keys;
+import org.junit.jupiter.api.Test;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import org.junit.jupiter.params.provider.ValueSource;
+import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.params.ParameterizedTest;
 
 import static io.rowtap.it.Page.id;
 

@@ -14,7 +14,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the page can ask for. Each action takes a JSON object and gives one. */
-record Api(Profiles profiles) {
+record Api(Profiles profiles, DeployMemory deploying) {
+    Api(Profiles profiles) {
+        this(profiles, new DeployMemory());
+    }
+
     Object call(String action, JsonNode request, Activity activity) throws IOException, InterruptedException {
         return switch (action) {
             case "catalog" -> catalog();
@@ -29,7 +33,7 @@ record Api(Profiles profiles) {
         };
     }
 
-    private static Object inProfile(String action, ProfileFolder profile, JsonNode request)
+    private Object inProfile(String action, ProfileFolder profile, JsonNode request)
             throws IOException, InterruptedException {
         String file = text(request, "file");
         String name = text(request, "name");
@@ -53,7 +57,7 @@ record Api(Profiles profiles) {
             case "table.propose" -> new TableEdit(profile, file).propose(request.path("edit"));
             case "table.test" -> PreviewCollector.ofTable(profile, file, request.path("whole").asBoolean());
             case "diagram" -> Diagram.of(profile);
-            default -> new Deployer(profile, text(request, "name")).call(action, request);
+            default -> new Deployer(profile, deploying).call(action, request);
         };
     }
 

@@ -1,4 +1,6 @@
 package io.rowtap.cli.ui;
+import io.rowtap.cli.deploy.ConnectorFile;
+import java.io.UncheckedIOException;
 import java.nio.file.LinkOption;
 import io.rowtap.cli.draft.TableName;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -30,7 +32,7 @@ import io.rowtap.cli.draft.Literal;
 record ProfileFolder(Path path, Secrets secrets, Activity activity) {
     private static final long MAX_UPLOAD = 500 << 20;
     private static final String FILE = "(?i).*\\.(rs[dbt]|(nd|geo)?jsonl?|xml|rss|atom|[ctp]sv|txt|xlsx?|gz|zip)";
-    private static final String CONNECTOR_FILE = "connector.json";
+    
 
     /** Its scripts, its samples and its connector's settings. */
     List<String> ownFiles() throws IOException {
@@ -40,7 +42,7 @@ record ProfileFolder(Path path, Secrets secrets, Activity activity) {
 
     /** Its scripts and samples. */
     List<String> files() throws IOException {
-        return ownFiles().stream().filter(name -> !name.equals(CONNECTOR_FILE)).toList();
+        return ownFiles().stream().filter(name -> !name.equals(ConnectorFile.NAME)).toList();
     }
 
     /** The files that are tables. */
@@ -83,7 +85,7 @@ record ProfileFolder(Path path, Secrets secrets, Activity activity) {
     /** Replaces one version of a file by another. */
     void write(String file, RsdDocument before, RsdDocument after) throws IOException {
         synchronized (secrets) {
-            if (!read(file, before.version()).equals(after)) {
+            if (!read(checked(file), before.version()).equals(after)) {
                 replace(file, new ByteArrayInputStream(after.text().getBytes(UTF_8)));
             }
         }
@@ -114,8 +116,8 @@ record ProfileFolder(Path path, Secrets secrets, Activity activity) {
     }
 
     /** Whoever reads the file meanwhile finds it whole. It keeps its mode and its owner. */
-    private void replace(String file, InputStream content) throws IOException {
-        Path target = Profiles.child(path, checked(file));
+    void replace(String file, InputStream content) throws IOException {
+        Path target = Profiles.child(path, file);
         Path draft = path.resolve("." + UUID.randomUUID() + ".draft");
         if (Files.exists(target) && !Files.isWritable(target)) {
             throw new RowtapException(file + " is read-only.");
@@ -140,7 +142,7 @@ record ProfileFolder(Path path, Secrets secrets, Activity activity) {
             throw new RowtapException(
                     file
                             + " must end in .rsd, or in .json, .xml, .csv or the extension of another format that Rowtap reads.");
-        } else if (file.equalsIgnoreCase(CONNECTOR_FILE)) {
+        } else if (file.equalsIgnoreCase(ConnectorFile.NAME)) {
             throw new RowtapException(file + " is the name for the settings of Deploy. Choose another.");
         }
         return file;
@@ -203,7 +205,11 @@ record ProfileFolder(Path path, Secrets secrets, Activity activity) {
     }
 
     /** The config of a connector for all its tables, with the secrets as they were typed. */
-    Map<String, String> config() throws IOException {
-        return new ProfileReading(this).configFor(tables());
+    Map<String, String> config() {
+        try {
+            return new ProfileReading(this).configFor(tables());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -1,4 +1,6 @@
 package io.rowtap.cli.ui;
+import io.rowtap.settings.ProviderReference;
+import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 import io.rowtap.cli.draft.RsdSecrets;
 import io.rowtap.cli.draft.TableName;
@@ -72,8 +74,23 @@ record ProfileReading(ProfileFolder profile) {
         }
         Map<String, String> config = configFor(family);
         config.replaceAll(ProfileReading::resolved);
+        connectorSettings().forEach(config::putIfAbsent);
         config.put(ScriptSettings.TABLES.key(), ProfileFolder.tableOf(file));
         return config;
+    }
+
+    /** Those of connector.json, so that a preview is what Kafka will get. Its secrets count where none was entered. */
+    private Map<String, String> connectorSettings() throws IOException {
+        Map<String, String> settings = new HashMap<>();
+        try {
+            Deployer.settings(profile).forEach((key, value) -> settings.put(key, resolved(key, value)));
+        } catch (RowtapException shownUnderDeploy) {
+            return Map.of();
+        }
+        settings.entrySet().removeIf(setting -> ScriptSettings.CONNECTION.matches(setting.getKey())
+                && (profile.secrets().has(setting.getKey().substring(ScriptSettings.CONNECTION.prefix().length()))
+                        || ProviderReference.in(setting.getValue(), true).findAny().isPresent()));
+        return settings;
     }
 
     /** The same with another text in place of the file's. */
