@@ -371,6 +371,15 @@ class WorkbenchDeployIT {
         }
         assertThat(references).doesNotHaveDuplicates().allMatch(text -> text.matches("\\$\\{env:MY_API_\\w+_API_KEY}"));
 
+        String variable = references.get(0).replaceAll("\\$\\{env:|}", "");
+        try (Launch preview = new Launch(
+                Map.of(variable, "from-outside", "ROWTAP_OPTS", Launch.QUICK_START),
+                "preview",
+                folder.resolve("first").toString())) {
+            preview.awaitExit(0);
+        }
+        assertThat(api.requests()).anyMatch(request -> "from-outside".equals(request.queryParameter("api_key")));
+
         typeSecret("second", "hushhush");
         open("second");
         page.click(id("settings"));
@@ -386,6 +395,11 @@ class WorkbenchDeployIT {
         assertThat(folder.resolve("second/connector.json")).content().doesNotContain("hush", "letmein");
         page.click(id("Use that reference"));
         page.shows("pre", "_VALUE_CONVERTER_BASIC_AUTH_USER_INFO}");
+        addSetting("connection.region", "north");
+        page.click(id("It is no secret"));
+        page.shows("pre", "north");
+        page.replace("[name=url]", api.url() + "/letmein@127.0.0.1");
+        page.shows(".target .notice.bad", "under Login and certificate");
 
         page.replace("[name=url]", connect().url().replace("//", "//ann:letmein@"));
         page.shows(".state", "certificate that is not trusted");

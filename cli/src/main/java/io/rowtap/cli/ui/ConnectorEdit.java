@@ -68,6 +68,10 @@ record ConnectorEdit(ProfileConnector before, JsonNode request) {
             user = given.username().isEmpty() ? user : given.username();
             password = given.password().isEmpty() ? password : given.password();
             url = given.newBuilder().username("").password("").toString().replaceFirst("/$", "");
+            if (url.contains("@")) {
+                // A password with a slash in it has been taken for a port and a path.
+                throw new RowtapException("Enter the user and the password under Login and certificate.");
+            }
         }
         DeployTarget target = new DeployTarget(
                 url,
