@@ -89,6 +89,21 @@
             </manifest>
           </archive>
         </configuration>
+        <executions>
+          <!-- TutorialIT follows a page of the manual as ManualTest does. -->
+          <execution>
+            <id>transcript</id>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <archive combine.self="override"/>
+              <includes>
+                <include>**/Transcript*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>

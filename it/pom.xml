@@ -29,6 +29,19 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.rowtap</groupId>
+      <artifactId>rowtap-cli</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Only to have it built first: the tests start its jars in other JVMs. -->
     <dependency>
       <groupId>io.rowtap</groupId>

@@ -1,16 +1,25 @@
-package io.rowtap;
+package io.rowtap.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rowtap.cli.Transcript.Step;
+import io.rowtap.cli.demo.DemoApi;
+import io.rowtap.cli.demo.Shop;
 import io.rowtap.plan.Plan;
-import io.rowtap.servers.ServiceAccount;
 import java.io.IOException;
 import java.io.StringReader;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyPairGenerator;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -19,10 +28,11 @@ import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The examples under config and in the docs are sound, and the docs point at things that exist. */
+/** The examples under config and in the docs are sound, print what the docs show, and point at things that exist. */
 class ManualTest {
     private static final Path HOME = Path.of("..").toAbsolutePath().normalize();
     private static final String ANY_COLUMN = "<api:info><attr name='id'/></api:info>";
@@ -39,7 +49,29 @@ class ManualTest {
 
     static Stream<Path> pages() throws IOException {
         return Stream.concat(
-                files("docs", ".md").stream(), Stream.of(HOME.resolve("README.md"), HOME.resolve("CONTRIBUTING.md")));
+                files("docs", ".md").stream(),
+                Stream.of("README.md", "CHANGELOG.md", "CONTRIBUTING.md").map(HOME::resolve));
+    }
+
+    static List<Path> pagesWithCommands() throws IOException {
+        List<Path> pages = new ArrayList<>();
+        for (Path page : pages().toList()) {
+            if (!Transcript.steps(page, Map.of()).isEmpty()) {
+                pages.add(page);
+            }
+        }
+        return pages;
+    }
+
+    private static String serviceAccount() throws GeneralSecurityException {
+        byte[] key = KeyPairGenerator.getInstance("RSA")
+                .generateKeyPair()
+                .getPrivate()
+                .getEncoded();
+        return """
+                {"type": "service_account", "client_email": "reader@example.com", "token_uri": "https://api.invalid/token",
+                 "private_key": "-----BEGIN PRIVATE KEY-----\\n%s\\n-----END PRIVATE KEY-----\\n"}
+                """.formatted(Base64.getEncoder().encodeToString(key));
     }
 
     private static List<String> find(String regex, Path page) throws IOException {
@@ -61,7 +93,7 @@ class ManualTest {
 
     @ParameterizedTest
     @MethodSource("configs")
-    void aConfigLoadsWithAllOfItsRsds(Path file) throws IOException {
+    void aConfigLoadsWithAllOfItsRsds(Path file) throws IOException, GeneralSecurityException {
         JsonNode json = new ObjectMapper()
                 .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
                 .readTree(file.toFile());
@@ -75,8 +107,9 @@ class ManualTest {
         if (!file.getParent().endsWith("sinks")) {
             String location = config.computeIfPresent(
                     "location", (key, folder) -> file.resolveSibling(folder).toString());
-            config.computeIfPresent(
-                    "oauth.jwt.key", (key, reference) -> new ServiceAccount("https://api.invalid/token").keyFile());
+            if (config.containsKey("oauth.jwt.key")) {
+                config.put("oauth.jwt.key", serviceAccount());
+            }
             Plan plan = sound(config);
             assertThat(plan.missing()).allMatch(value -> value.message().contains("the provider"));
             assertThat(plan.tables())
@@ -108,6 +141,32 @@ class ManualTest {
             // These would be opened, and so must exist.
             config.keySet().removeIf(key -> key.matches("(ssl\\..*)?location.*"));
             sound(config);
+        }
+    }
+
+    /** Only the tutorial goes on to steps that need Kafka, and TutorialIT follows those. */
+    @ParameterizedTest
+    @MethodSource("pagesWithCommands")
+    void aPagesCommandsPrintWhatItShows(Path page, @TempDir Path folder) throws IOException {
+        // The launcher needs the packaged jar, which is built after these tests.
+        Path launcher = Files.writeString(
+                folder.resolve("rowtap"), """
+                #!/usr/bin/env bash
+                exec "$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 -cp '%s' %s "$@"
+                """.formatted(System.getProperty("java.class.path"), Rowtap.class.getName()));
+        assertThat(launcher.toFile().setExecutable(true)).isTrue();
+        Files.createSymbolicLink(folder.resolve("config"), HOME.resolve("config"));
+
+        Shop shop = new Shop(Instant.parse("2024-03-11T00:00:00Z"));
+        try (DemoApi api = new DemoApi(shop, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+            List<Step> steps = Transcript.steps(page, Map.of("http://127.0.0.1:8700", api.url()));
+            List<Step> withoutKafka = steps.stream()
+                    .takeWhile(step -> !step.command().startsWith("./rowtap run "))
+                    .toList();
+            assertThat(withoutKafka).isNotEmpty();
+            for (Step step : withoutKafka) {
+                step.check(folder);
+            }
         }
     }
 
