@@ -17,7 +17,7 @@ public final class PagingSettings {
     public static final Setting<Locator> URL_PATH = GROUP.optional(
             "page.url.path",
             Locator.TYPE,
-            "Where the next page's URL is: a path in the body, or `header:<Name>`. `header:Link` reads `rel=\"next\"`. `auto` [finds the paging by trying it](formats.md#finding-the-pages), as a table with no RSD does by itself; set to nothing, it turns that off.",
+            "Where the next page's URL is: a path in the body, or `header:<Name>`. `header:Link` reads `rel=\"next\"`. `auto` [finds the paging by trying it](paging.md#finding-the-pages), as a table with no RSD does by itself; set to nothing, it turns that off.",
             "pageurlpath");
     public static final Setting<Locator> TOKEN_PATH =
             GROUP.optional("page.token.path", Locator.TYPE, "Where the next page's token is.", "pagetokenpath");
