@@ -26,7 +26,7 @@ public final class Transcript {
 
     private Transcript() {}
 
-    /** @param addresses the test's own for each that the page has */
+    /** The page's steps, with the test's own address in place of each that the page has. */
     public static List<Step> steps(Path page, Map<String, String> addresses) throws IOException {
         String text = Files.readString(page);
         for (Map.Entry<String, String> address : addresses.entrySet()) {
