@@ -20,7 +20,7 @@ class ArchitectureTest {
     private static final List<String> ORDER =
             List.of(("text settings token path row detect format decode sql offset retry storage keyed source tls"
                             + " http aws http.auth storage.remote paging source.rest source.files source.document rsd.syntax rsd.vendor rsd.run rsd"
-                            + " mark slice sent mode output state plan engine preview connect avro")
+                            + " mark slice sent mode output state plan engine preview connect avro json")
                     .split(" ", -1));
 
     private static final int MOST_CLASSES = 24;
@@ -73,14 +73,14 @@ class ArchitectureTest {
     void theEngineKnowsNothingOfKafka() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("io.rowtap.connect..", "io.rowtap.avro..")
+                .resideOutsideOfPackages("io.rowtap.connect..", "io.rowtap.avro..", "io.rowtap.json..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.kafka..")
                 .check(CLASSES);
     }
 
-    /** Kafka marks the classes that it keeps compatible. */
+    /** Kafka marks the classes that it keeps compatible. Its JsonConverter has no mark, but workers' configs name it. */
     @Test
     void onlyKafkasPublicClassesAreUsed() {
         assertThat(dependenciesOn("org.apache.kafka")
@@ -94,6 +94,6 @@ class ArchitectureTest {
                 .isNotEmpty()
                 .filteredOn(type ->
                         !type.isAnnotationPresent(org.apache.kafka.common.annotation.InterfaceAudience.Public.class))
-                .isEmpty();
+                .map(Class::getName).containsExactly("org.apache.kafka.connect.json.JsonConverter");
     }
 }

@@ -62,8 +62,8 @@ final class Details {
                         ? null
                         : ReadRequest.of(run.with(inputs).with(valuesOf(row))))
                 .toList();
-        int concurrency = settings.get(SourceContext.CONCURRENCY);
         for (int i = 0; i < partial.size(); i++) {
+            int concurrency = session.inFlight().limit();
             requests.subList(i + 1, Math.min(partial.size(), i + concurrency)).stream()
                     .filter(Objects::nonNull)
                     .forEach(source::anticipate);

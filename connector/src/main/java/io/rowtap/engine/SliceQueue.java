@@ -19,7 +19,7 @@ final class SliceQueue {
 
     private final TableParts table;
     private final RunSlices slices;
-    private final int concurrency;
+    
     private final Predicate<Queued> reader;
     private final Deque<Queued> waiting = new ArrayDeque<>();
     private SlicePosition last = SlicePosition.NONE;
@@ -30,7 +30,7 @@ final class SliceQueue {
     SliceQueue(TableParts table, RunSlices slices, Predicate<Queued> reader) {
         this.table = table;
         this.slices = slices;
-        this.concurrency = table.plan().settings().get(SourceContext.CONCURRENCY);
+        
         this.reader = reader;
     }
 
@@ -54,7 +54,7 @@ final class SliceQueue {
     private boolean offerAll(Slice stream) {
         last = new SlicePosition(stream.stream(), -1, 0, null);
         return slices.of(stream)
-                .each(stream, slice -> offer(slice) && (waiting.size() < concurrency || reader.test(waiting.remove())));
+                .each(stream, slice -> offer(slice) && (waiting.size() < table.session().inFlight().limit() || reader.test(waiting.remove())));
     }
 
     private boolean offer(Slice slice) {

@@ -1,11 +1,14 @@
 package io.rowtap.http;
+import org.jspecify.annotations.Nullable;
+import io.rowtap.source.InFlight;
 
 import io.rowtap.source.ReplyBudget;
 import java.util.List;
 
 /** How the requests of one call leave: by which clients, under which rate limit, and whose memory their replies take.
  *
+ * @param inFlight what holds them to the number that the source takes; null if nothing does
  * @param hiddenWords for the labels of its replies
  */
 public record Channel(
-        Http http, Clients clients, RequestThrottle throttle, ReplyBudget.Account memory, List<String> hiddenWords) {}
+        Http http, Clients clients, RequestThrottle throttle, @Nullable InFlight inFlight, ReplyBudget.Account memory, List<String> hiddenWords) {}

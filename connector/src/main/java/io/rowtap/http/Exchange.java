@@ -1,4 +1,7 @@
 package io.rowtap.http;
+import io.rowtap.source.InFlight;
+import org.apache.commons.io.IOUtils;
+import java.time.Duration;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -24,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 public final class Exchange implements Prefetcher.Attempt<Reply> {
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final int MAX_REDIRECTS = 10;
+    private static final Set<Integer> BUSY = Set.of(429, 503);
+
+    /** A longer wait is the table's own, which reports it and can give up its thread. */
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
 
     private final Http http;
     private final Channel channel;
@@ -58,8 +65,33 @@ public final class Exchange implements Prefetcher.Attempt<Reply> {
         return attempt(ReplyBudget.Patience.NONE);
     }
 
-    /** Empty if there is no room for the reply's body. */
+    /**
+     * Empty if there is no room for the reply's body. Where the number of requests adapts, one that is refused beside
+     * others is made once more among fewer: trying for more is to cost no back-off.
+     */
     private Optional<Reply> attempt(ReplyBudget.Patience patience) {
+        InFlight inFlight = channel.inFlight();
+        if (inFlight == null) {
+            return follow(patience);
+        }
+        for (boolean again = false; ; again = true) {
+            try (InFlight.Turn turn = inFlight.await()) {
+                Optional<Reply> reply = follow(patience);
+                if (reply.isEmpty() || !BUSY.contains(reply.get().status())) {
+                    reply.ifPresent(answer -> turn.answered());
+                    return reply;
+                }
+                Duration asked = requireNonNullElse(ResponseClassifier.askedWait(reply.get()), Duration.ZERO);
+                boolean brief = asked.compareTo(LONGEST_PAUSE) <= 0;
+                if (!turn.refused(brief ? asked : Duration.ZERO) || !brief || again) {
+                    return reply;
+                }
+                IOUtils.closeQuietly(reply.get());
+            }
+        }
+    }
+
+    private Optional<Reply> follow(ReplyBudget.Patience patience) {
         http.opened(this);
         try {
             UnsignedRequest draft = first;

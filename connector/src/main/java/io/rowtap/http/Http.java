@@ -1,4 +1,5 @@
 package io.rowtap.http;
+import io.rowtap.source.InFlight;
 
 import io.rowtap.retry.RetriableSourceException;
 import io.rowtap.row.HiddenColumns;
@@ -62,14 +63,15 @@ public final class Http implements AutoCloseable {
     }
 
     public Channel channel(SourceContext call) {
-        return channel(call, gate(call));
+        InFlight inFlight = call.session().inFlight();
+        return channel(call, gate(call), inFlight.setting().adapts() ? inFlight : null);
     }
 
-    private Channel channel(SourceContext call, RequestThrottle gate) {
+    private Channel channel(SourceContext call, RequestThrottle gate, @Nullable InFlight inFlight) {
         return new Channel(
                 this,
                 clients(call),
-                gate,
+                gate, inFlight,
                 call.session().memory(),
                 HiddenColumns.of(call.settings()).words());
     }
@@ -96,7 +98,7 @@ public final class Http implements AutoCloseable {
     }
 
     private Poster poster(SourceContext call, RequestThrottle gate) {
-        Channel channel = channel(call, gate);
+        Channel channel = channel(call, gate, null);
         return request -> new Exchange(channel, request, Credentials.NONE, Origins.of(request.url())).run();
     }
 

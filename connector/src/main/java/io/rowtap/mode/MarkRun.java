@@ -76,7 +76,7 @@ final class MarkRun {
         Mark known = read.apply(stored.text("highest"));
         this.rememberedUpTo = known != null ? known.rank() : mark != null ? mark.rank() : Long.MIN_VALUE;
         this.readsInTurn =
-                settings.get(SourceContext.CONCURRENCY) == 1 || (oneList && !SliceSettings.isChunked(settings));
+                settings.get(SourceContext.CONCURRENCY).most() == 1 || (oneList && !SliceSettings.isChunked(settings));
         this.last = read.apply(run.text("last"));
         this.pages = run.number("pages");
         this.ascending = oneList && !run.has("unordered");

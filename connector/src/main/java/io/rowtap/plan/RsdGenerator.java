@@ -1,4 +1,5 @@
 package io.rowtap.plan;
+import io.rowtap.source.Concurrency;
 
 import static java.util.stream.Collectors.joining;
 
@@ -93,6 +94,9 @@ public final class RsdGenerator {
         Stream<String> keys =
                 configured.keys().filter(key -> !AllSettings.catalog().has(key, Trait.NOT_IN_RSD));
         keys.forEach(key -> settings.put(key, configured.written(key)));
+        if (SideBySide.isPossible(settings)) {
+            settings.putIfAbsent(SourceContext.CONCURRENCY.key(), Concurrency.AUTO);
+        }
         boolean keyIsSettled = configured.mentions(RowSettings.KEY_COLUMNS) || Sources.isDatabase(configured);
         return write(keyIsSettled ? Set.of() : evidentKey(sample));
     }

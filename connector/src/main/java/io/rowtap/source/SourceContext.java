@@ -40,12 +40,12 @@ public record SourceContext(
                     Type.TEMPLATE,
                     "Where the rows come from: a URL; a file, folder or pattern in a [store](stores.md); a [database](databases.md); or the name of a file in the profile.",
                     "URI");
-    public static final Setting<Integer> CONCURRENCY = GROUP.define(
+    public static final Setting<Concurrency> CONCURRENCY = GROUP.define(
             Setting.Reach.TABLE,
             "concurrency",
-            Type.count(1, 64),
+            Concurrency.TYPE,
             "1",
-            "Requests in flight for one table: offset and numbered pages, chunks, loop values, parents, files or DynamoDB's segments.");
+            "Requests in flight for one table: offset and numbered pages, chunks, loop values, parents, files or DynamoDB's segments. `auto` finds what an API takes, up to 32, and is 4 for files and DynamoDB.");
     public static final Setting<Duration> TIMEOUT = GROUP.with(Trait.NETWORK)
             .define(
                     Setting.Reach.TABLE,

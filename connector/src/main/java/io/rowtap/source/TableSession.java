@@ -34,6 +34,7 @@ public final class TableSession {
     private final Monitor monitor;
     private final Learned learned;
     private final KeyedState state;
+    private final InFlight inFlight;
     private final InferredSchema inferred = new InferredSchema();
     private final Map<String, String> detectedSettings = new ConcurrentHashMap<>();
     private final Map<DecodeSpec, RowDecoder> decoders = new HashMap<>();
@@ -46,6 +47,7 @@ public final class TableSession {
     public TableSession(
             Settings settings, Monitor monitor, Waiter waiter, Learned learned, KeyedState state, Clock clock) {
         this.state = state;
+        this.inFlight = new InFlight(settings.get(SourceContext.CONCURRENCY));
         this.waiter = waiter;
         this.clock = clock;
         this.learned = learned;
@@ -82,6 +84,10 @@ public final class TableSession {
         if (!waiter.await(time)) {
             Waiter.sleep(time);
         }
+    }
+
+    public InFlight inFlight() {
+        return inFlight;
     }
 
     public Retrier retrier() {

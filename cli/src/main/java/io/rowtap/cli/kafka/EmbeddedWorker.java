@@ -128,8 +128,8 @@ public final class EmbeddedWorker implements AutoCloseable {
         settings.put("plugin.discovery", "service_load");
         settings.put("offset.storage.file.filename", offsetFile.toString());
         settings.put("offset.flush.interval.ms", "1000");
-        settings.put("key.converter", JsonConverter.class.getName());
-        settings.put("value.converter", JsonConverter.class.getName());
+        settings.put("key.converter", io.rowtap.json.JsonConverter.class.getName());
+        settings.put("value.converter", io.rowtap.json.JsonConverter.class.getName());
         settings.put("key.converter.decimal.format", "NUMERIC");
         settings.put("value.converter.decimal.format", "NUMERIC");
         settings.put("producer.batch.size", "262144");

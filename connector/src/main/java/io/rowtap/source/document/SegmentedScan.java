@@ -74,7 +74,7 @@ final class SegmentedScan implements Database.Scan {
         this.prefetcher = new Prefetcher<>(executor);
         JsonNode stored = Uncheck.get(() -> JSON.readTree(requireNonNullElse(from, "{}")));
         this.shard = shard;
-        this.concurrency = call.settings().get(SourceContext.CONCURRENCY);
+        this.concurrency = call.settings().get(SourceContext.CONCURRENCY).steady();
         this.total = stored.path("of").asInt(shard.count() == 1 ? concurrency : shard.count() * SEGMENTS_OF_A_SHARD);
         if (from == null) {
             IntStream.range(0, total).filter(shard::owns).forEach(own -> turns.add(new ScanSegment(own, Map.of())));

@@ -124,7 +124,7 @@ public final class FileSource implements Source {
     }
 
     private Outcome read(Worklist files, int first, Scope scope, PageSink sink) {
-        int concurrency = context.settings().get(SourceContext.CONCURRENCY);
+        int concurrency = context.settings().get(SourceContext.CONCURRENCY).steady();
         Envelope envelope = Envelope.empty();
         long rows = 0;
         for (int index = first; index < files.size(); index++) {

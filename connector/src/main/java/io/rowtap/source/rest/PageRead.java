@@ -246,7 +246,7 @@ final class PageRead implements RowDecoder.Receiver {
             if (verdict.ending() == null && request.extent() != ReadRequest.Extent.UNTIL_STOPPED) {
                 source.requester()
                         .anticipate(
-                                request, guard.ahead(summary, source.requester().concurrency()));
+                                request, guard.ahead(summary, source.requester().pagesAhead(guard.current().pagesBefore())));
             } else if (verdict.ending() != null && cursor.isFirst() && read.rows() > 0) {
                 resource.signals
                         .locators()

@@ -1,4 +1,6 @@
 package io.rowtap.source.rest;
+import java.util.Map;
+import java.util.HashMap;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -19,7 +21,11 @@ import java.util.Set;
 final class RecentKeys {
     private final List<String> named;
     private final int window;
-    private final Deque<Set<Long>> pages = new ArrayDeque<>();
+    private final Deque<List<Long>> pages = new ArrayDeque<>();
+
+    /** The latest of those pages that has each key. */
+    private final Map<Long, List<Long>> pageOfKey = new HashMap<>();
+
     private final HashStream64 scratch = Row.HASH.hashStream();
 
     RecentKeys(Settings settings, int concurrency) {
@@ -28,19 +34,23 @@ final class RecentKeys {
     }
 
     boolean haveAnyOf(List<Row> rows) {
-        return keysOf(rows).stream().anyMatch(key -> pages.stream().anyMatch(page -> page.contains(key)));
+        return keysOf(rows).stream().anyMatch(pageOfKey::containsKey);
     }
 
+    @SuppressWarnings("ReferenceEquality") // Two pages may have the same keys.
     void add(List<Row> rows) {
-        pages.add(keysOf(rows));
+        List<Long> keys = keysOf(rows);
+        pages.add(keys);
+        keys.forEach(key -> pageOfKey.put(key, keys));
         if (pages.size() > window) {
-            pages.remove();
+            List<Long> oldest = pages.remove();
+            oldest.forEach(key -> pageOfKey.computeIfPresent(key, (same, page) -> page == oldest ? null : page));
         }
     }
 
-    private Set<Long> keysOf(List<Row> rows) {
+    private List<Long> keysOf(List<Row> rows) {
         if (window == 0 || rows.isEmpty()) {
-            return Set.of();
+            return List.of();
         }
         Layout layout = rows.get(0).layout();
         int[] given = named.stream()
@@ -49,10 +59,9 @@ final class RecentKeys {
                 .toArray();
         int[] keys = given.length > 0 ? given : layout.keyIndexes();
         return keys.length == 0
-                ? Set.of()
-                : rows.stream()
+                ? List.of() : rows.stream()
                         .filter(row -> row.layout().table().equals(layout.table()))
                         .map(row -> row.fingerprint(scratch, keys))
-                        .collect(toSet());
+                        .toList();
     }
 }

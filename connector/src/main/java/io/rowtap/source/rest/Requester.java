@@ -1,4 +1,5 @@
 package io.rowtap.source.rest;
+import io.rowtap.source.InFlight;
 
 import io.rowtap.RowtapException;
 import io.rowtap.http.Authenticator;
@@ -75,7 +76,7 @@ final class Requester {
             Authenticator authenticator,
             Map<Target, Cell> constants,
             @Nullable Target markTarget,
-            int concurrency) {}
+            InFlight inFlight) {}
 
     private final Fixed fixed;
     private final Prefetcher<Reply> prefetcher;
@@ -95,7 +96,7 @@ final class Requester {
                 shared.http.authenticator(resource.context, scope),
                 constants,
                 settings.find(PagingSettings.MARK_PARAM).orElse(null),
-                settings.get(SourceContext.CONCURRENCY));
+                resource.context.session().inFlight());
         return new Requester(fixed, resource.template);
     }
 
@@ -111,8 +112,15 @@ final class Requester {
         return new Requester(fixed, other);
     }
 
+    /** The most requests that can ever be under way. */
     int concurrency() {
-        return fixed.concurrency;
+        return fixed.inFlight.setting().most();
+    }
+
+    /** How many pages to ask for at once. Where Rowtap chooses that, it asks for no more in vain than it has read. */
+    int pagesAhead(long pagesRead) {
+        int limit = fixed.inFlight.limit();
+        return fixed.inFlight.setting().adapts() ? (int) Math.min(limit, pagesRead) : limit;
     }
 
     /** What a trace adds to a request's URL where that does not show which page it asks for. */
@@ -171,7 +179,7 @@ final class Requester {
     }
 
     private void start(PageKey key, @Nullable PageLookahead lookahead) {
-        if (!prefetcher.has(key) && prefetcher.inFlight() < fixed.concurrency) {
+        if (!prefetcher.has(key) && prefetcher.inFlight() < fixed.inFlight.limit()) {
             job(key, lookahead).ifPresent(prefetcher::start);
         }
     }

@@ -1,0 +1,121 @@
+package io.rowtap.json;
+import org.apache.kafka.connect.errors.DataException;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
+import java.io.ByteArrayOutputStream;
+import com.fasterxml.jackson.core.JsonFactory;
+import java.util.List;
+import org.apache.kafka.connect.data.Struct;
+import java.util.Optional;
+import java.util.ArrayList;
+import java.math.BigDecimal;
+
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Date;
+import org.apache.kafka.connect.data.Time;
+import org.apache.kafka.connect.data.Timestamp;
+import org.apache.kafka.connect.data.Decimal;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.JsonGenerator;
+import static java.util.Objects.requireNonNullElse;
+
+/** Writes the structs of one flat schema as JSON. It is for one thread at a time. */
+final class StructWriter {
+    private static final JsonFactory JSON = new JsonFactory().setRootValueSeparator(null);
+
+    /** Writes a value that is not null. */
+    private interface ValueFormat {
+        void write(Object value, JsonGenerator out) throws IOException;
+    }
+
+    private record Member(Field field, SerializedString name, ValueFormat format) {}
+
+    private final Member[] members;
+
+    /** The envelope up to its payload, with the schema's text; empty if there is no envelope. */
+    private final byte[] start;
+
+    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+
+    /** Null before the first struct, and after one that was broken off. */
+    private @Nullable JsonGenerator idle;
+
+    private StructWriter(Member[] members, byte[] start) {
+        this.members = members;
+        this.start = start;
+    }
+
+    /**
+     * A writer that gives these bytes for this struct. The envelope is taken from them, so it is that of the worker's
+     * Kafka and its settings. Empty if the schema is not flat, or if the payload would differ.
+     */
+    static Optional<StructWriter> like(byte[] sample, Struct struct, boolean decimalsAsNumbers) {
+        List<Member> members = new ArrayList<>();
+        for (Field field : struct.schema().fields()) {
+            ValueFormat format = field.schema().defaultValue() == null ? formatOf(field.schema(), decimalsAsNumbers) : null;
+            // Jackson escapes a surrogate in a name unless the name is prepared, as these are.
+            if (format == null || field.name().chars().anyMatch(c -> Character.isSurrogate((char) c))) {
+                return Optional.empty();
+            }
+            members.add(new Member(field, new SerializedString(field.name()), format));
+        }
+        Member[] all = members.toArray(Member[]::new);
+        byte[] payload = new StructWriter(all, new byte[0]).write(struct);
+        int start = payload == null ? 0 : Math.max(0, sample.length - payload.length - 1);
+        return Optional.of(new StructWriter(all, Arrays.copyOf(sample, start)))
+                .filter(writer -> Arrays.equals(writer.write(struct), sample));
+    }
+
+    @SuppressWarnings("JavaUtilDate") // Connect's logical types are defined on it.
+    private static @Nullable ValueFormat formatOf(Schema schema, boolean decimalsAsNumbers) {
+        return switch (requireNonNullElse(schema.name(), "")) {
+            case Decimal.LOGICAL_NAME -> decimalsAsNumbers
+                    ? (value, out) -> out.writeNumber((BigDecimal) value)
+                    : (value, out) -> out.writeBinary(Decimal.fromLogical(schema, (BigDecimal) value));
+            case Date.LOGICAL_NAME -> (value, out) -> out.writeNumber(Date.fromLogical(schema, (java.util.Date) value));
+            case Time.LOGICAL_NAME -> (value, out) -> out.writeNumber(Time.fromLogical(schema, (java.util.Date) value));
+            case Timestamp.LOGICAL_NAME -> (value, out) -> out.writeNumber(((java.util.Date) value).getTime());
+            default -> switch (schema.type()) {
+                case STRING -> (value, out) -> out.writeString((String) value);
+                case INT8, INT16, INT32, INT64 -> (value, out) -> out.writeNumber(((Number) value).longValue());
+                case FLOAT32 -> (value, out) -> out.writeNumber((float) value);
+                case FLOAT64 -> (value, out) -> out.writeNumber((double) value);
+                case BOOLEAN -> (value, out) -> out.writeBoolean((boolean) value);
+                case BYTES, ARRAY, MAP, STRUCT -> null;
+            };
+        };
+    }
+
+    /** Null if a field that is required has no value. */
+    byte @Nullable [] write(Struct struct) {
+        try {
+            JsonGenerator out = idle != null ? idle : JSON.createGenerator(bytes);
+            idle = null;
+            bytes.reset();
+            bytes.writeBytes(start);
+            out.writeStartObject();
+            for (Member member : members) {
+                Object value = struct.get(member.field);
+                out.writeFieldName(member.name);
+                if (value != null) {
+                    member.format.write(value, out);
+                } else if (member.field.schema().isOptional()) {
+                    out.writeNull();
+                } else {
+                    return null;
+                }
+            }
+            out.writeEndObject();
+            if (start.length > 0) {
+                out.writeRaw('}');
+            }
+            out.flush();
+            idle = out;
+            return bytes.toByteArray();
+        } catch (IOException e) {
+            throw new DataException("A value cannot be written as JSON", e);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package io.rowtap.source.rest;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.rowtap.retry.Waiter;
+import org.junit.jupiter.api.Test;
+import io.rowtap.engine.Rig;
+import java.time.Duration;
+import io.rowtap.FakeApi;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AutoClose;
+
+class AutoConcurrencyTest {
+    private static final int PAGES = 300;
+
+    @AutoClose
+    private final FakeApi api = new FakeApi();
+
+    private final AtomicInteger atOnce = new AtomicInteger();
+    private final AtomicInteger mostAtOnce = new AtomicInteger();
+    private final AtomicInteger refused = new AtomicInteger();
+
+    /** Its pages of five rows take a while, and it refuses what is beyond so many at once. */
+    private Rig table(int pages, int allowed, FakeApi.Answer refusal) {
+        api.answer(asked -> {
+            int now = atOnce.incrementAndGet();
+            try {
+                if (now > allowed) {
+                    refused.incrementAndGet();
+                    return refusal;
+                }
+                mostAtOnce.accumulateAndGet(now, Math::max);
+                Waiter.sleep(Duration.ofMillis(40));
+                int first = asked.number("offset") + 1;
+                return FakeApi.rows(first, Math.min(first + 4, 5 * pages));
+            } finally {
+                atOnce.decrementAndGet();
+            }
+        });
+        return Rig.table(api.url(), "id:long", "page.offset.param=offset", "concurrency=auto");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {429, 503})
+    void itSettlesAtWhatAnApiAllowsWithFewRefusals(int status) {
+        assertThat(table(PAGES, 4, FakeApi.status(status, "")).ids()).isEqualTo(Rig.range(1, 5 * PAGES));
+        assertThat(mostAtOnce).hasValue(4);
+        assertThat(refused.get()).isPositive().isLessThan(api.requests.size() / 20);
+    }
+
+    @Test
+    void itRisesButNeverAbove32() {
+        assertThat(table(PAGES, 1000, null).ids()).isEqualTo(Rig.range(1, 5 * PAGES));
+        assertThat(mostAtOnce.get()).isBetween(5, 32);
+    }
+
+    @Test
+    void aShortSourceIsAskedForFewPagesInVain() {
+        assertThat(table(3, 1000, null).ids()).hasSize(15);
+        assertThat(api.requests).hasSizeLessThanOrEqualTo(6);
+    }
+
+    @Test
+    void aLongWaitThatIsAskedForIsTheTablesOwn() {
+        api.inTurn(FakeApi.status(429, "").header("Retry-After", 60), FakeApi.rows(1, 2), "[]");
+        Rig rig = Rig.table(api.url(), "id:long", "page.offset.param=offset", "concurrency=auto");
+        assertThat(rig.ids()).containsExactly(1L, 2L);
+        assertThat(rig.waits).anyMatch(wait -> wait.toSeconds() >= 60);
+    }
+
+    @Test
+    void generateChoosesItOnlyWhereRequestsCanBeForeseen() {
+        api.answer(asked -> asked.number("offset") == 0 ? FakeApi.rows(1, 3) : "[]");
+        assertThat(Rig.table(api.url(), "", "page.offset.param=offset").generate()).contains("rowtap.concurrency\" value=\"auto\"");
+        assertThat(Rig.table(api.url(), "", "page.offset.param=offset", "concurrency=2").generate()).doesNotContain("auto");
+        assertThat(Rig.table(api.url(), "").generate()).doesNotContain("concurrency");
+    }
+}
