@@ -45,7 +45,7 @@ export function secretField(table, id, name, keep, placeholder = "") {
     input(id, "", (value) => value && keep(value), {
       type: "password",
       autocomplete: "new-password",
-      placeholder: given ? "•••••• in memory" : name ? "Enter it to test" : placeholder,
+      placeholder: given ? "In memory" : name ? "Enter it to test" : placeholder,
     }),
     state?.kept &&
       button("Clear", () => table.edit({ kind: "clear secret", name }), "quiet", { "data-id": `clear ${id}` }),

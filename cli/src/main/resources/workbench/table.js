@@ -97,7 +97,7 @@ export async function tableScreen(screen, { profile, file, signal }) {
       : [!trial && !table.result?.cancelled && table.result?.error].filter(Boolean);
     redraw(parts.problems, () => [
       queue.failures.map(failed),
-      queue.changedOutside && notice("hint", `${file} was changed outside the workbench. This is the new version.`),
+      queue.changedOutside && notice("hint", `${file} was changed outside the workbench, and has been read again.`),
       messages.slice(0, 3).map((message) => notice("bad", message)),
       secretNotices(table),
     ]);

@@ -94,6 +94,7 @@ class ArchitectureTest {
                 .isNotEmpty()
                 .filteredOn(type ->
                         !type.isAnnotationPresent(org.apache.kafka.common.annotation.InterfaceAudience.Public.class))
-                .map(Class::getName).containsExactly("org.apache.kafka.connect.json.JsonConverter");
+                .map(Class::getName)
+                .containsExactly("org.apache.kafka.connect.json.JsonConverter");
     }
 }

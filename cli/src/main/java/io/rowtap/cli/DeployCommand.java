@@ -43,7 +43,7 @@ final class DeployCommand extends SourceCommand {
         portable.files().forEach(file -> out.println("note: every worker needs " + file));
 
         String name = requireNonNull(portable.config().get("name"));
-        Deployment deployment = Deployment.of(connect, portable.config());
+        Deployment deployment = Deployment.of(connect, portable.config()).tuned(connect);
         if (deployment.otherProfile().isPresent() && !replace) {
             throw new RowtapException("the cluster's connector " + name + " is of another profile, "
                     + deployment.otherProfile().get() + ". Choose another name with name=..., or add --replace");

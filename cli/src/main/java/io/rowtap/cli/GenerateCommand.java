@@ -1,6 +1,4 @@
 package io.rowtap.cli;
-import picocli.CommandLine.Mixin;
-import java.util.Map;
 
 import static java.util.stream.Collectors.joining;
 
@@ -11,8 +9,10 @@ import io.rowtap.plan.TablePlan;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(

@@ -1,27 +1,34 @@
 package io.rowtap.cli;
-import io.rowtap.cli.draft.RsdDocument;
-import java.util.TreeMap;
+
 import io.rowtap.RowtapException;
-import io.rowtap.cli.kafka.Providers;
+import io.rowtap.cli.display.TextTable;
 import io.rowtap.cli.draft.Literal;
+import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.cli.draft.RsdSecrets;
-import io.rowtap.rsd.vendor.ScriptSettings;
-import java.io.PrintWriter;
-import io.rowtap.settings.ProviderReference;
 import io.rowtap.cli.draft.ShareableRsd;
+import io.rowtap.cli.kafka.Providers;
+import io.rowtap.rsd.vendor.ScriptSettings;
+import io.rowtap.settings.ProviderReference;
+import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
-import io.rowtap.cli.display.TextTable;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** Says which values of a generated RSD are secrets, where the proposal is wrong. */
 final class SecretOptions {
-    @Option(names = "--secret", paramLabel = "NAME", description = "A parameter, header or member whose value is to stay out of the RSD.")
+    @Option(
+            names = "--secret",
+            paramLabel = "NAME",
+            description = "A parameter, header or member whose value is to stay out of the RSD.")
     private List<String> secret = new ArrayList<>();
 
-    @Option(names = "--public", paramLabel = "NAME", description = "One that only looks like a secret, and is to stay in it.")
+    @Option(
+            names = "--public",
+            paramLabel = "NAME",
+            description = "One that only looks like a secret, and is to stay in it.")
     private List<String> open = new ArrayList<>();
 
     /**
@@ -35,16 +42,27 @@ final class SecretOptions {
         List<String> names = found.stream().map(Literal::name).distinct().toList();
         for (String name : Stream.concat(secret.stream(), open.stream()).toList()) {
             if (names.stream().noneMatch(name::equalsIgnoreCase)) {
-                throw new RowtapException("the request has no value named " + name + ". It has " + (names.isEmpty() ? "none" : String.join(", ", names)));
+                throw new RowtapException("the request has no value named " + name + ". It has "
+                        + (names.isEmpty() ? "none" : String.join(", ", names)));
             }
         }
-        List<Literal> secrets = Stream.concat(found.stream().filter(this::isSecret), known(config)).toList();
+        List<Literal> secrets = Stream.concat(found.stream().filter(this::isSecret), known(config))
+                .toList();
         ShareableRsd shareable = ShareableRsd.of(table, document, secrets);
-        shareable.connections().forEach((name, literal) -> notes.println(TextTable.printable("note: the value of " + literal.name() + " is left out. Give it as connection." + name
-                + (literal.secrecy() == Literal.Secrecy.CERTAIN ? "" : ", or keep it with --public " + literal.name()))));
-        List<String> kept = RsdSecrets.literals(shareable.document()).stream().map(Literal::name).distinct().toList();
+        shareable
+                .connections()
+                .forEach((name, literal) -> notes.println(TextTable.printable(
+                        "note: the value of " + literal.name() + " is left out. Give it as connection." + name
+                                + (literal.secrecy() == Literal.Secrecy.CERTAIN
+                                        ? ""
+                                        : ", or keep it with --public " + literal.name()))));
+        List<String> kept = RsdSecrets.literals(shareable.document()).stream()
+                .map(Literal::name)
+                .distinct()
+                .toList();
         if (!kept.isEmpty()) {
-            notes.println(TextTable.printable("note: the RSD has the values of " + String.join(", ", kept) + ". Leave one out with --secret NAME"));
+            notes.println(TextTable.printable("note: the RSD has the values of " + String.join(", ", kept)
+                    + ". Leave one out with --secret NAME"));
         }
         return shareable.document().text();
     }
@@ -58,7 +76,8 @@ final class SecretOptions {
     private static Stream<Literal> known(Map<String, String> config) {
         Map<String, String> written = new TreeMap<>();
         config.forEach((key, value) -> {
-            ProviderReference.in(value, false).forEach(reference -> written.put(reference.variable(), reference.text()));
+            ProviderReference.in(value, false)
+                    .forEach(reference -> written.put(reference.variable(), reference.text()));
             if (ScriptSettings.CONNECTION.matches(key)) {
                 written.put(key.substring(ScriptSettings.CONNECTION.prefix().length()), value);
             }

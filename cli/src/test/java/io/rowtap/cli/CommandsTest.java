@@ -198,18 +198,32 @@ class CommandsTest {
 
     @Test
     void generateLeavesOutTheSecretsThatItProposesOrIsTold() {
-        String source = "curl '" + api.url() + "/products?projectKey=SHOP&token=t0k3n-t0k3n&x=mine' -H 'X-Echo: id t0k3n-t0k3n'";
+        String source = "curl '" + api.url()
+                + "/products?projectKey=SHOP&token=t0k3n-t0k3n&x=mine' -H 'X-Echo: id t0k3n-t0k3n'";
         assertThat(rowtap("generate", source).succeeded())
-                .contains("projectKey=SHOP", "x=mine", "id [_connection.products_token]", "Set connection.products_token")
+                .contains(
+                        "projectKey=SHOP", "x=mine", "id [_connection.products_token]", "Set connection.products_token")
                 .doesNotContain("t0k3n");
-        assertThat(rowtap("generate", source, "--secret", "x", "--public", "token").succeeded())
+        assertThat(rowtap("generate", source, "--secret", "x", "--public", "token")
+                        .succeeded())
                 .contains("token=t0k3n-t0k3n", "x=[_connection.products_x]");
+    }
+
+    @Test
+    void aPreviewEndsQuietlyWhenItsReaderHasGone() {
+        PrintWriter gone = new PrintWriter(new StringWriter());
+        gone.close();
+        StringWriter err = new StringWriter();
+        assertThat(Rowtap.execute(gone, new PrintWriter(err), "preview", "--json", "--all", DEMO, atApi))
+                .as("%s", err)
+                .isZero();
     }
 
     @Test
     void generateLeavesOutWhatAProviderGave() throws IOException {
         Path secrets = write("secrets.properties", "shop=north\n");
-        assertThat(rowtap("generate", api.url() + "/products", "request.param.shop=${file:" + secrets + ":shop}").succeeded())
+        assertThat(rowtap("generate", api.url() + "/products", "request.param.shop=${file:" + secrets + ":shop}")
+                        .succeeded())
                 .contains("[_connection.products_shop]")
                 .doesNotContain("north");
     }

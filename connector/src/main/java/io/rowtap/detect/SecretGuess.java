@@ -2,6 +2,7 @@ package io.rowtap.detect;
 
 import io.rowtap.text.Redactor;
 import io.rowtap.text.Spelling;
+import io.rowtap.text.Template;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.BinaryOperator;
@@ -157,8 +158,8 @@ public final class SecretGuess {
 
     /** Adds a secret, unless it only refers to one. */
     public static void addLiteral(Redactor redactor, String label, String value) {
-        if (!isReference(value)) {
-            redactor.add(label, value);
+        if (!isReference(Template.ESCAPE.matcher(value).replaceAll(""))) {
+            redactor.add(label, Template.ESCAPE.matcher(value).replaceAll("$1"));
         }
     }
 

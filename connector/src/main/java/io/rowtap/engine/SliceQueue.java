@@ -3,7 +3,6 @@ package io.rowtap.engine;
 import io.rowtap.slice.Slice;
 import io.rowtap.slice.Slicer;
 import io.rowtap.source.ReadRequest;
-import io.rowtap.source.SourceContext;
 import io.rowtap.state.SlicePosition;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -19,7 +18,7 @@ final class SliceQueue {
 
     private final TableParts table;
     private final RunSlices slices;
-    
+
     private final Predicate<Queued> reader;
     private final Deque<Queued> waiting = new ArrayDeque<>();
     private SlicePosition last = SlicePosition.NONE;
@@ -30,7 +29,7 @@ final class SliceQueue {
     SliceQueue(TableParts table, RunSlices slices, Predicate<Queued> reader) {
         this.table = table;
         this.slices = slices;
-        
+
         this.reader = reader;
     }
 
@@ -54,7 +53,11 @@ final class SliceQueue {
     private boolean offerAll(Slice stream) {
         last = new SlicePosition(stream.stream(), -1, 0, null);
         return slices.of(stream)
-                .each(stream, slice -> offer(slice) && (waiting.size() < table.session().inFlight().limit() || reader.test(waiting.remove())));
+                .each(
+                        stream,
+                        slice -> offer(slice)
+                                && (waiting.size() < table.session().inFlight().limit()
+                                        || reader.test(waiting.remove())));
     }
 
     private boolean offer(Slice slice) {

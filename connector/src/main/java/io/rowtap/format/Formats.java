@@ -1,5 +1,4 @@
 package io.rowtap.format;
-import java.io.IOException;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -18,6 +17,7 @@ import io.rowtap.text.Numbers;
 import io.rowtap.token.Body;
 import io.rowtap.token.Format;
 import io.rowtap.token.MalformedException;
+import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package io.rowtap.http;
-import org.jspecify.annotations.Nullable;
-import io.rowtap.source.InFlight;
 
+import io.rowtap.source.InFlight;
 import io.rowtap.source.ReplyBudget;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** How the requests of one call leave: by which clients, under which rate limit, and whose memory their replies take.
  *
@@ -11,4 +11,9 @@ import java.util.List;
  * @param hiddenWords for the labels of its replies
  */
 public record Channel(
-        Http http, Clients clients, RequestThrottle throttle, @Nullable InFlight inFlight, ReplyBudget.Account memory, List<String> hiddenWords) {}
+        Http http,
+        Clients clients,
+        RequestThrottle throttle,
+        @Nullable InFlight inFlight,
+        ReplyBudget.Account memory,
+        List<String> hiddenWords) {}

@@ -1,18 +1,17 @@
 package io.rowtap.http;
-import io.rowtap.source.InFlight;
-import org.apache.commons.io.IOUtils;
-import java.time.Duration;
 
 import static java.util.Objects.requireNonNullElse;
 
 import io.rowtap.RowtapException;
 import io.rowtap.retry.RetriableSourceException;
+import io.rowtap.source.InFlight;
 import io.rowtap.source.Prefetcher;
 import io.rowtap.source.ReplyBudget;
 import io.rowtap.token.Body;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
@@ -21,6 +20,7 @@ import okhttp3.MediaType;
 import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.Response;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at a request, through its redirects. */

@@ -1,8 +1,8 @@
 package io.rowtap.http;
-import io.rowtap.source.InFlight;
 
 import io.rowtap.retry.RetriableSourceException;
 import io.rowtap.row.HiddenColumns;
+import io.rowtap.source.InFlight;
 import io.rowtap.source.SourceContext;
 import io.rowtap.text.Redactor;
 import io.rowtap.text.Scope;
@@ -71,7 +71,8 @@ public final class Http implements AutoCloseable {
         return new Channel(
                 this,
                 clients(call),
-                gate, inFlight,
+                gate,
+                inFlight,
                 call.session().memory(),
                 HiddenColumns.of(call.settings()).words());
     }

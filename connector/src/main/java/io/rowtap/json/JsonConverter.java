@@ -1,20 +1,21 @@
 package io.rowtap.json;
-import java.util.Map;
-import org.apache.kafka.connect.data.Struct;
-import org.apache.kafka.connect.data.SchemaAndValue;
-import org.apache.kafka.common.config.ConfigDef;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
-import java.util.HashMap;
-import java.util.Optional;
-import org.apache.kafka.connect.components.Versioned;
-import org.apache.kafka.connect.storage.Converter;
 
-import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.storage.HeaderConverter;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.connect.components.Versioned;
 import org.apache.kafka.connect.data.ConnectSchema;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.storage.Converter;
 import org.apache.kafka.connect.storage.ConverterConfig;
 import org.apache.kafka.connect.storage.ConverterType;
+import org.apache.kafka.connect.storage.HeaderConverter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the same bytes as Kafka's JsonConverter, with the same settings, but a flat struct without building a tree or
@@ -24,7 +25,8 @@ public final class JsonConverter implements Converter, HeaderConverter, Versione
     private static final int MAX_CACHED = 1000;
 
     // Only bytes and Connect's own types may pass to it: it uses the worker's Jackson, and this plugin has another.
-    private final org.apache.kafka.connect.json.JsonConverter kafkas = new org.apache.kafka.connect.json.JsonConverter();
+    private final org.apache.kafka.connect.json.JsonConverter kafkas =
+            new org.apache.kafka.connect.json.JsonConverter();
 
     /** Empty for a schema that is left to Kafka's. */
     private final Map<Schema, Optional<StructWriter>> writers = new HashMap<>();
@@ -44,7 +46,8 @@ public final class JsonConverter implements Converter, HeaderConverter, Versione
     @Override
     public synchronized void configure(Map<String, ?> settings) {
         kafkas.configure(settings);
-        decimalsAsNumbers = String.valueOf(settings.get("decimal.format")).strip().equalsIgnoreCase("numeric");
+        decimalsAsNumbers =
+                String.valueOf(settings.get("decimal.format")).strip().equalsIgnoreCase("numeric");
         writers.clear();
     }
 
@@ -56,9 +59,12 @@ public final class JsonConverter implements Converter, HeaderConverter, Versione
     }
 
     @Override
-    public synchronized byte @Nullable [] fromConnectData(String topic, @Nullable Schema schema, @Nullable Object value) {
+    public synchronized byte @Nullable [] fromConnectData(
+            String topic, @Nullable Schema schema, @Nullable Object value) {
         // A SchemaBuilder can still change.
-        if (!(schema instanceof ConnectSchema) || !(value instanceof Struct struct) || !struct.schema().equals(schema)) {
+        if (!(schema instanceof ConnectSchema)
+                || !(value instanceof Struct struct)
+                || !struct.schema().equals(schema)) {
             return kafkas.fromConnectData(topic, schema, value);
         }
         Optional<StructWriter> writer = writers.get(schema);
@@ -80,7 +86,8 @@ public final class JsonConverter implements Converter, HeaderConverter, Versione
     }
 
     @Override
-    public byte @Nullable [] fromConnectHeader(String topic, String key, @Nullable Schema schema, @Nullable Object value) {
+    public byte @Nullable [] fromConnectHeader(
+            String topic, String key, @Nullable Schema schema, @Nullable Object value) {
         return kafkas.fromConnectHeader(topic, key, schema, value);
     }
 

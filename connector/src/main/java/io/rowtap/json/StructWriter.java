@@ -1,25 +1,26 @@
 package io.rowtap.json;
-import org.apache.kafka.connect.errors.DataException;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import com.fasterxml.jackson.core.JsonFactory;
-import java.util.List;
-import org.apache.kafka.connect.data.Struct;
-import java.util.Optional;
-import java.util.ArrayList;
-import java.math.BigDecimal;
 
-import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.Field;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import org.apache.kafka.connect.data.Date;
+import org.apache.kafka.connect.data.Decimal;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.data.Time;
 import org.apache.kafka.connect.data.Timestamp;
-import org.apache.kafka.connect.data.Decimal;
-import com.fasterxml.jackson.core.io.SerializedString;
-import com.fasterxml.jackson.core.JsonGenerator;
-import static java.util.Objects.requireNonNullElse;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the structs of one flat schema as JSON. It is for one thread at a time. */
 final class StructWriter {
@@ -54,7 +55,8 @@ final class StructWriter {
     static Optional<StructWriter> like(byte[] sample, Struct struct, boolean decimalsAsNumbers) {
         List<Member> members = new ArrayList<>();
         for (Field field : struct.schema().fields()) {
-            ValueFormat format = field.schema().defaultValue() == null ? formatOf(field.schema(), decimalsAsNumbers) : null;
+            ValueFormat format =
+                    field.schema().defaultValue() == null ? formatOf(field.schema(), decimalsAsNumbers) : null;
             // Jackson escapes a surrogate in a name unless the name is prepared, as these are.
             if (format == null || field.name().chars().anyMatch(c -> Character.isSurrogate((char) c))) {
                 return Optional.empty();
@@ -71,20 +73,22 @@ final class StructWriter {
     @SuppressWarnings("JavaUtilDate") // Connect's logical types are defined on it.
     private static @Nullable ValueFormat formatOf(Schema schema, boolean decimalsAsNumbers) {
         return switch (requireNonNullElse(schema.name(), "")) {
-            case Decimal.LOGICAL_NAME -> decimalsAsNumbers
-                    ? (value, out) -> out.writeNumber((BigDecimal) value)
-                    : (value, out) -> out.writeBinary(Decimal.fromLogical(schema, (BigDecimal) value));
+            case Decimal.LOGICAL_NAME ->
+                decimalsAsNumbers
+                        ? (value, out) -> out.writeNumber((BigDecimal) value)
+                        : (value, out) -> out.writeBinary(Decimal.fromLogical(schema, (BigDecimal) value));
             case Date.LOGICAL_NAME -> (value, out) -> out.writeNumber(Date.fromLogical(schema, (java.util.Date) value));
             case Time.LOGICAL_NAME -> (value, out) -> out.writeNumber(Time.fromLogical(schema, (java.util.Date) value));
             case Timestamp.LOGICAL_NAME -> (value, out) -> out.writeNumber(((java.util.Date) value).getTime());
-            default -> switch (schema.type()) {
-                case STRING -> (value, out) -> out.writeString((String) value);
-                case INT8, INT16, INT32, INT64 -> (value, out) -> out.writeNumber(((Number) value).longValue());
-                case FLOAT32 -> (value, out) -> out.writeNumber((float) value);
-                case FLOAT64 -> (value, out) -> out.writeNumber((double) value);
-                case BOOLEAN -> (value, out) -> out.writeBoolean((boolean) value);
-                case BYTES, ARRAY, MAP, STRUCT -> null;
-            };
+            default ->
+                switch (schema.type()) {
+                    case STRING -> (value, out) -> out.writeString((String) value);
+                    case INT8, INT16, INT32, INT64 -> (value, out) -> out.writeNumber(((Number) value).longValue());
+                    case FLOAT32 -> (value, out) -> out.writeNumber((float) value);
+                    case FLOAT64 -> (value, out) -> out.writeNumber((double) value);
+                    case BOOLEAN -> (value, out) -> out.writeBoolean((boolean) value);
+                    case BYTES, ARRAY, MAP, STRUCT -> null;
+                };
         };
     }
 

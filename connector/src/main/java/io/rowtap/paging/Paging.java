@@ -1,8 +1,8 @@
 package io.rowtap.paging;
-import io.rowtap.http.Target;
 
 import io.rowtap.http.Locator;
 import io.rowtap.http.Page;
+import io.rowtap.http.Target;
 import io.rowtap.http.UnsignedRequest;
 import io.rowtap.token.Cell;
 import java.util.Optional;

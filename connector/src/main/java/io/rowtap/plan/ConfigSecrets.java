@@ -2,7 +2,6 @@ package io.rowtap.plan;
 
 import io.rowtap.detect.SecretGuess;
 import io.rowtap.http.HttpSettings;
-import io.rowtap.row.FieldNames;
 import io.rowtap.rsd.Table;
 import io.rowtap.rsd.vendor.ScriptSettings;
 import io.rowtap.settings.Catalog;
@@ -13,7 +12,6 @@ import io.rowtap.settings.Type;
 import io.rowtap.text.Escaping;
 import io.rowtap.text.Redactor;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
 /** Finds the secrets in a connector's settings: by their types, and else by {@link SecretGuess}. */
@@ -29,8 +27,6 @@ public final class ConfigSecrets {
         keys.forEach(key -> catalog.find(key)
                 .ifPresent(setting -> add(redactor, table.name() + "/" + key, setting, key, settings.written(key))));
     }
-
-    
 
     /** Whether all of a config key's value is secret; empty if the key is not one of Rowtap's. */
     public static Optional<Boolean> isWhollySecret(String configKey) {
@@ -48,8 +44,6 @@ public final class ConfigSecrets {
             }
         }
     }
-
-    
 
     /** @param key the setting's own key, without any table's prefix */
     static void add(Redactor redactor, String configKey, Setting<?> setting, String key, String value) {

@@ -1,5 +1,4 @@
 package io.rowtap.plan;
-import io.rowtap.source.Concurrency;
 
 import static java.util.stream.Collectors.joining;
 
@@ -16,9 +15,9 @@ import io.rowtap.row.Layout;
 import io.rowtap.row.Row;
 import io.rowtap.row.RowSettings;
 import io.rowtap.rsd.RsdWriter;
-import io.rowtap.rsd.vendor.ScriptSettings;
 import io.rowtap.settings.Settings;
 import io.rowtap.settings.Trait;
+import io.rowtap.source.Concurrency;
 import io.rowtap.source.SourceContext;
 import io.rowtap.source.TableSession;
 import io.rowtap.source.Uris;
@@ -32,8 +31,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -90,7 +87,7 @@ public final class RsdGenerator {
             settings.putIfAbsent(Databases.COLLECTION.key(), plan.name());
         }
         Settings configured = plan.table().configured();
-        
+
         Stream<String> keys =
                 configured.keys().filter(key -> !AllSettings.catalog().has(key, Trait.NOT_IN_RSD));
         keys.forEach(key -> settings.put(key, configured.written(key)));

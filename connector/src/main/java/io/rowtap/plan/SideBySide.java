@@ -1,10 +1,11 @@
 package io.rowtap.plan;
+
 import io.rowtap.paging.PagingSettings;
 import io.rowtap.settings.Setting;
 import io.rowtap.slice.SliceSettings;
-import java.util.Map;
 import io.rowtap.source.SourceContext;
 import java.util.List;
+import java.util.Map;
 
 /** Chooses {@code concurrency=auto} for a table that is being written. A table that says nothing keeps to one request. */
 public final class SideBySide {
@@ -24,6 +25,8 @@ public final class SideBySide {
     public static boolean isPossible(Map<String, String> settings) {
         return !settings.containsKey(SourceContext.CONCURRENCY.key())
                 && settings.getOrDefault(SourceContext.URI.key(), "").matches("(?is)(http|\\[|\\{).*")
-                && FORESEEABLE.stream().anyMatch(setting -> !settings.getOrDefault(setting.key(), "").isEmpty());
+                && FORESEEABLE.stream()
+                        .anyMatch(setting ->
+                                !settings.getOrDefault(setting.key(), "").isEmpty());
     }
 }

@@ -30,6 +30,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ public final class Preview {
     private static final Map<String, String> IMPATIENT =
             Map.of(Retrier.INTERVAL.key(), "250", Retrier.TIMEOUT.key(), "4000");
 
-    /** All that it is told is redacted. */
+    /** All that it is told is redacted. It can end the reading by throwing a CancellationException. */
     public interface Listener {
         void row(Row row);
 
@@ -150,6 +151,11 @@ public final class Preview {
             long limit = maxRows == Long.MAX_VALUE ? maxRows : maxRows + 1;
             engine.readOnce(table, limit, watcher, opened.andThen(read -> read.showResponsesTo(listener::response)));
             return watcher.rowsLeft < 0 ? "the first " + maxRows + " rows were enough" : watcher.reason;
+        } catch (CancellationException e) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw e;
+            }
+            return "no more rows were wanted";
         } catch (RowtapException | OutOfMemoryError e) {
             throw table.failure(e, plan.redactor()::redactSecrets);
         }

@@ -1,4 +1,5 @@
 package io.rowtap.source;
+
 import io.rowtap.RowtapException;
 import io.rowtap.settings.Type;
 

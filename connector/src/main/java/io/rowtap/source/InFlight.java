@@ -1,4 +1,5 @@
 package io.rowtap.source;
+
 import io.rowtap.Stop;
 import java.time.Duration;
 

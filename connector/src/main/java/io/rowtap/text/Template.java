@@ -16,8 +16,11 @@ import org.jspecify.annotations.Nullable;
  * <code>{{'{'}}</code>, stands for itself.
  */
 public record Template(Text source, List<Piece> pieces, List<WrittenDate> dates) {
+    /** A character in quotes, which is its group. */
+    public static final Pattern ESCAPE = Pattern.compile("\\{\\{'([{\\[\\]$])'}}");
+
     private static final Pattern PLACEHOLDER =
-            Pattern.compile("\\{\\{(?:\\s*([\\p{L}_](?:[^{}']|'[^']*')*+)|'([{\\[\\]$])')}}");
+            Pattern.compile("\\{\\{\\s*([\\p{L}_](?:[^{}']|'[^']*')*+)}}|" + ESCAPE.pattern());
 
     /** Either fixed text or a placeholder. */
     public record Piece(Text.@Nullable Part fixed, @Nullable Expression placeholder) {

@@ -279,15 +279,13 @@ class InferenceTest {
         assertThat(new Rig().set("table.t.rsd=" + rsd).run()).hasSize(2).isEqualTo(inferred.run());
     }
 
-    
-
     @Test
     void aGeneratedRsdHasThePagingAndNoSecret() throws IOException {
         api.answer(asked -> FakeApi.ok("[{\"id\":" + api.requests.size() + "}]")
                 .header("Link", asked.param("p") == null ? "<?p=2>; rel=next" : ""));
         Rig rig = Rig.table(api.url() + "?api_key=hushhush", "", "location=" + folder, "generate.schema.files=OnUse");
         assertThat(rig.problems()).contains("ROWTAP_FILE_ROOTS");
-        
+
         rig.allow(folder).run();
         assertThat(Files.readString(folder.resolve("t.rsd")))
                 .contains("header:Link")

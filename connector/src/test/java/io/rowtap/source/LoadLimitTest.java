@@ -1,8 +1,10 @@
 package io.rowtap.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Random;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
-import java.util.Random;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class LoadLimitTest {
     private static final long MILLI = 1_000_000;

@@ -1,27 +1,29 @@
 package io.rowtap.it;
+
+import static io.rowtap.it.Page.id;
 import static java.util.Objects.requireNonNullElse;
-import java.io.IOException;
-import io.rowtap.cli.ui.Workbench;
-import java.time.Duration;
-import okhttp3.HttpUrl;
-import java.util.function.Function;
-import org.junit.jupiter.api.AfterAll;
-import java.util.function.IntFunction;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
 import static java.util.stream.Collectors.joining;
-import java.util.List;
-import java.util.ArrayList;
+import static org.awaitility.Awaitility.await;
+
+import io.rowtap.cli.ui.Workbench;
 import io.rowtap.text.Escaping;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import static org.awaitility.Awaitility.await;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.AfterEach;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import static io.rowtap.it.Page.id;
+import okhttp3.HttpUrl;
 import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a workbench with the empty profile {@code p}, in a browser that the tests of a class share. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -121,7 +123,9 @@ abstract class InTheWorkbench {
     }
 
     void eventually(ThrowingRunnable assertion) {
-        await().atMost(Duration.ofMinutes(1)).ignoreExceptionsInstanceOf(IOException.class).untilAsserted(assertion);
+        await().atMost(Duration.ofMinutes(1))
+                .ignoreExceptionsInstanceOf(IOException.class)
+                .untilAsserted(assertion);
     }
 
     void awaitEnd() {

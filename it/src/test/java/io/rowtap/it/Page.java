@@ -1,5 +1,4 @@
 package io.rowtap.it;
-import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -9,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -134,7 +134,13 @@ final class Page implements AutoCloseable {
 
     /** With the pause of a hand, in which the page can draw itself anew. */
     void doubleClick(String selector) {
-        with(selector, element -> new Actions(browser).click(element).pause(Duration.ofMillis(300)).click().perform());
+        with(
+                selector,
+                element -> new Actions(browser)
+                        .click(element)
+                        .pause(Duration.ofMillis(300))
+                        .click()
+                        .perform());
     }
 
     void choose(String selector, String value) {
@@ -143,8 +149,12 @@ final class Page implements AutoCloseable {
 
     /** In one piece, as from the clipboard. */
     void paste(String selector, String text) {
-        with(selector, element -> browser.executeScript(
-                "arguments[0].focus(); arguments[0].select(); document.execCommand('insertText', false, arguments[1])", element, text));
+        with(
+                selector,
+                element -> browser.executeScript(
+                        "arguments[0].focus(); arguments[0].select(); document.execCommand('insertText', false, arguments[1])",
+                        element,
+                        text));
     }
 
     /** Waits until a property of the element, such as its value, is this. */
@@ -164,7 +174,9 @@ final class Page implements AutoCloseable {
     /** Takes a picture at each width and in each theme, and fails if anything is cut off at the side. */
     void lookAt(String screen) throws IOException {
         for (int width : List.of(900, 1400)) {
-            browser.executeCdpCommand("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
+            browser.executeCdpCommand(
+                    "Emulation.setDeviceMetricsOverride",
+                    Map.of("width", width, "height", 800, "deviceScaleFactor", 1, "mobile", false));
             for (String theme : List.of("dark", "light")) {
                 evaluate("document.documentElement.dataset.theme = '" + theme + "'");
                 screenshot(screen + "-" + width + "-" + theme);

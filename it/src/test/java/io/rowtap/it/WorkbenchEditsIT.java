@@ -1,24 +1,27 @@
 package io.rowtap.it;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.openqa.selenium.Keys;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
 
 import static io.rowtap.it.Page.id;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
 
 class WorkbenchEditsIT extends InTheWorkbench {
-    private static final String SHOP = "{'shop':'north','orders':[{'id':1,'ref':5,'at':'2024-01-01T00:00:00Z','café':1,'lines':[{'sku':'a'},{'sku':'b'}]},"
-            + "{'id':2,'ref':6,'at':'2024-01-02T00:00:00Z','café':1.5,'lines':[]}],'staff':[{'who':'Ann'}]}";
+    private static final String SHOP =
+            "{'shop':'north','orders':[{'id':1,'ref':5,'at':'2024-01-01T00:00:00Z','café':1,'lines':[{'sku':'a'},{'sku':'b'}]},"
+                    + "{'id':2,'ref':6,'at':'2024-01-02T00:00:00Z','café':1.5,'lines':[]}],'staff':[{'who':'Ann'}]}";
     private static final String ID = "    <attr name=\"id\" xs:type=\"long\" other:xPath=\"id\"/>\n";
     private static final String REF = "    <attr name=\"ref\" xs:type=\"long\" key=\"true\" other:xPath=\"ref\"/>\n";
     private static final String AT = "    <attr name=\"at\" xs:type=\"datetime\" other:xPath=\"at\"/>\n";
     private static final String MARK = set("rowtap.incremental.column", "at");
 
     private String openColumns(String columns, String sets) throws IOException {
-        String text = openTable("t", columns, set("URI", api(url -> SHOP).url()) + set("RepeatElement", "/orders") + sets);
+        String text =
+                openTable("t", columns, set("URI", api(url -> SHOP).url()) + set("RepeatElement", "/orders") + sets);
         awaitEnd();
         page.click(id("Columns"));
         return text;
@@ -89,11 +92,14 @@ class WorkbenchEditsIT extends InTheWorkbench {
 
     @Test
     void detectingOnlyAdds() throws IOException {
-        String fromTheRoot = (REF + AT).replace("xPath=\"", "xPath=\"/orders/") + "    <attr name=\"shop\" other:xPath=\"/shop\"/>\n";
+        String fromTheRoot = (REF + AT).replace("xPath=\"", "xPath=\"/orders/")
+                + "    <attr name=\"shop\" other:xPath=\"/shop\"/>\n";
         String text = openColumns(fromTheRoot, MARK);
         page.click(id("Detect columns"));
         page.shows(".grid thead", "lines");
-        assertThat(text("t").lines().toList()).containsSubsequence(text.lines().toList()).hasSize((int) text.lines().count() + 3);
+        assertThat(text("t").lines().toList())
+                .containsSubsequence(text.lines().toList())
+                .hasSize((int) text.lines().count() + 3);
     }
 
     @Test
@@ -116,8 +122,13 @@ class WorkbenchEditsIT extends InTheWorkbench {
 
     @Test
     void turningOffAMarkOrPagingLeavesNothingOfIt() throws IOException {
-        String settings = MARK + set("rowtap.incremental.param", "since") + set("rowtap.sweep.interval.ms", "60000")
-                + set("pagetokenpath", "/next") + set("pagetokenparam", "after") + set("pagesize", "5") + set("pagesizeparam", "n");
+        String settings = MARK
+                + set("rowtap.incremental.param", "since")
+                + set("rowtap.sweep.interval.ms", "60000")
+                + set("pagetokenpath", "/next")
+                + set("pagetokenparam", "after")
+                + set("pagesize", "5")
+                + set("pagesizeparam", "n");
         String text = openColumns(REF + AT, settings);
         page.click(id("Paging and runs"));
         page.choose(id("incremental.column"), "");
@@ -129,7 +140,12 @@ class WorkbenchEditsIT extends InTheWorkbench {
 
     @Test
     void everySettingInForceIsShown() throws IOException {
-        openColumns(ID, set("pagesize", "5") + set("User", "ann") + set("Header:Name#1", "Accept") + set("Header:Value#1", "text/x-shop"));
+        openColumns(
+                ID,
+                set("pagesize", "5")
+                        + set("User", "ann")
+                        + set("Header:Name#1", "Accept")
+                        + set("Header:Value#1", "text/x-shop"));
         page.click(id("Paging and runs"));
         page.has(id("setting page.size"), "value", "5");
         page.has(id("setting user"), "value", "ann");
@@ -142,7 +158,8 @@ class WorkbenchEditsIT extends InTheWorkbench {
             int from = number(url, "from");
             String links = (from > 0 ? "{'rel':'prev','href':'/?from=0'}," : "")
                     + (from + 10 < 47 ? "{'rel':'next','href':'/?from=" + (from + 10) + "'}," : "");
-            return "{'links':[" + links + "{'rel':'self','href':'/?from=" + from + "'}],'rows':" + rows(from, Math.min(47, from + 10), id -> "{'id':" + id + "}") + "}";
+            return "{'links':[" + links + "{'rel':'self','href':'/?from=" + from + "'}],'rows':"
+                    + rows(from, Math.min(47, from + 10), id -> "{'id':" + id + "}") + "}";
         });
         openTable("t", ID, set("URI", api.url()) + set("RepeatElement", "/rows"));
         page.click("[data-place='/links/href']");
@@ -165,7 +182,7 @@ class WorkbenchEditsIT extends InTheWorkbench {
         page.shows(".columns tr:nth-child(3)", "No such type");
         page.click(id("Dropped and hashed columns"));
         page.replace(id("hash.key"), "hush");
-        page.has(id("hash.key"), "placeholder", "•••••• in memory");
+        page.has(id("hash.key"), "placeholder", "In memory");
         page.replace(id("exclude.columns"), "id");
         page.lacks(".grid th:nth-child(3)");
         page.lookAt("hidden-columns");
@@ -175,7 +192,9 @@ class WorkbenchEditsIT extends InTheWorkbench {
         page.click(id("Request"));
         page.click(id("Export job"));
         page.replace(id("job.id.path"), "/id");
-        eventually(() -> assertThat(text("t")).contains("sweep.interval.ms", "job.id.path", "hash.key").doesNotContain("hush"));
+        eventually(() -> assertThat(text("t"))
+                .contains("sweep.interval.ms", "job.id.path", "hash.key")
+                .doesNotContain("hush"));
     }
 
     @Test
@@ -187,7 +206,8 @@ class WorkbenchEditsIT extends InTheWorkbench {
         page.type("a[title='t60.rsd']", Keys.ENTER);
         page.shows("h1", "t60");
         assertThat(page.evaluate("document.activeElement.title")).isEqualTo("t60.rsd");
-        assertThat(page.evaluate("document.querySelector('.profiles').scrollTop > 0")).isEqualTo(true);
+        assertThat(page.evaluate("document.querySelector('.profiles').scrollTop > 0"))
+                .isEqualTo(true);
         page.click("a.add");
         page.click(id("curl"));
         page.paste("[name=source]", "curl pasted");

@@ -1,26 +1,27 @@
 package io.rowtap.it;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import java.util.Map;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.io.TempDir;
-import org.openqa.selenium.Keys;
-import java.nio.charset.Charset;
-import java.nio.file.Files;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import java.net.ServerSocket;
-import java.util.zip.ZipOutputStream;
-import java.net.Socket;
-import java.util.zip.ZipEntry;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.net.InetAddress;
 
 import static io.rowtap.it.Page.id;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.openqa.selenium.Keys;
 
 class WorkbenchEvidenceIT extends InTheWorkbench {
     private static final String KEY = "<attr name=\"id\" xs:type=\"long\" key=\"true\" other:xPath=\"id\"/>";
@@ -34,7 +35,10 @@ class WorkbenchEvidenceIT extends InTheWorkbench {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', value = {"'total':37,|counts 37 rows, but only 10", "'v':1,|has more than these 10 rows"})
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {"'total':37,|counts 37 rows, but only 10", "'v':1,|has more than these 10 rows"})
     void aFirstPageAloneIsNotGreen(String envelope, String doubt) throws IOException {
         FakeApi api = api(url -> "{" + envelope + "'rows':" + pageOf(37, number(url, "offset")) + "}");
         openTable("t", KEY, set("URI", api.url()) + set("RepeatElement", "/rows"));
@@ -55,7 +59,11 @@ class WorkbenchEvidenceIT extends InTheWorkbench {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"curl 'URL/t?filter\\[paid\\]=yes' \\\n  -H 'accept: */*'", "curl ^\"URL/t?filter^\\^[paid^\\^]=yes^\" ^\n  -H ^\"accept: */*^\""})
+    @ValueSource(
+            strings = {
+                "curl 'URL/t?filter\\[paid\\]=yes' \\\n  -H 'accept: */*'",
+                "curl ^\"URL/t?filter^\\^[paid^\\^]=yes^\" ^\n  -H ^\"accept: */*^\""
+            })
     void chromesCommandsAreSentAsCurlWould(String command) throws IOException {
         FakeApi api = api(url -> ids(0, 3));
         importCurl(command.replace("URL", api.url()), "filter[paid]");
@@ -138,15 +146,26 @@ class WorkbenchEvidenceIT extends InTheWorkbench {
     @Test
     void aWorkbooksSheetsAreNamedAndCanBeChosen() throws IOException {
         try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(profile.resolve("book.xlsx")))) {
-            String relation = "<Relationship Id='%s' Type='http://schemas.openxmlformats.org/officeDocument/2006/relationships/%s' Target='%s'/>";
-            String sheet = "<worksheet><sheetData><row><c t='inlineStr'><is><t>%s</t></is></c><c t='inlineStr'><is><t>n</t></is></c></row><row><c><v>1</v></c><c><v>2</v></c></row></sheetData></worksheet>";
+            String relation =
+                    "<Relationship Id='%s' Type='http://schemas.openxmlformats.org/officeDocument/2006/relationships/%s' Target='%s'/>";
+            String sheet =
+                    "<worksheet><sheetData><row><c t='inlineStr'><is><t>%s</t></is></c><c t='inlineStr'><is><t>n</t></is></c></row><row><c><v>1</v></c><c><v>2</v></c></row></sheetData></worksheet>";
             for (var part : Map.of(
-                    "[Content_Types].xml", "<Types/>",
-                    "_rels/.rels", "<Relationships>" + relation.formatted("r", "officeDocument", "xl/workbook.xml") + "</Relationships>",
-                    "xl/workbook.xml", "<workbook xmlns:r='http://schemas.openxmlformats.org/officeDocument/2006/relationships'><sheets><sheet name='Boats' r:id='a'/><sheet name='Crew' r:id='b'/></sheets></workbook>",
-                    "xl/_rels/workbook.xml.rels", "<Relationships>" + relation.formatted("a", "worksheet", "a.xml") + relation.formatted("b", "worksheet", "b.xml") + "</Relationships>",
-                    "xl/a.xml", sheet.formatted("hull"),
-                    "xl/b.xml", sheet.formatted("sailor")).entrySet()) {
+                            "[Content_Types].xml",
+                            "<Types/>",
+                            "_rels/.rels",
+                            "<Relationships>" + relation.formatted("r", "officeDocument", "xl/workbook.xml")
+                                    + "</Relationships>",
+                            "xl/workbook.xml",
+                            "<workbook xmlns:r='http://schemas.openxmlformats.org/officeDocument/2006/relationships'><sheets><sheet name='Boats' r:id='a'/><sheet name='Crew' r:id='b'/></sheets></workbook>",
+                            "xl/_rels/workbook.xml.rels",
+                            "<Relationships>" + relation.formatted("a", "worksheet", "a.xml")
+                                    + relation.formatted("b", "worksheet", "b.xml") + "</Relationships>",
+                            "xl/a.xml",
+                            sheet.formatted("hull"),
+                            "xl/b.xml",
+                            sheet.formatted("sailor"))
+                    .entrySet()) {
                 zip.putNextEntry(new ZipEntry(part.getKey()));
                 zip.write(part.getValue().getBytes(UTF_8));
             }
@@ -163,7 +182,8 @@ class WorkbenchEvidenceIT extends InTheWorkbench {
 
     @Test
     void aSamplesAdviceCanBeFollowedThere() throws IOException {
-        Files.writeString(profile.resolve("s.json"), "{\"boats\":[{\"name\":\"Zoë\"}],\"crew\":[{\"who\":\"Ann\"}]}", ISO_8859_1);
+        Files.writeString(
+                profile.resolve("s.json"), "{\"boats\":[{\"name\":\"Zoë\"}],\"crew\":[{\"who\":\"Ann\"}]}", ISO_8859_1);
         show("sample", "s.json");
         page.shows(".verdict", "charset");
         page.replace(id("charset"), "windows-1252");
@@ -188,7 +208,9 @@ class WorkbenchEvidenceIT extends InTheWorkbench {
                 page.has(id("name of column 1"), "value", "id");
                 page.click(".wait:first-child button");
                 request.setSoTimeout(60_000);
-                assertThat(request.getInputStream().readAllBytes()).as("all until the workbench hangs up").isNotEmpty();
+                assertThat(request.getInputStream().readAllBytes())
+                        .as("all until the workbench hangs up")
+                        .isNotEmpty();
             }
             page.shows("#activity", "Reading the source");
             page.click(".wait button");
@@ -199,13 +221,22 @@ class WorkbenchEvidenceIT extends InTheWorkbench {
     @Test
     void theTraceShowsATokenThatIsSentInTheBody() throws IOException {
         FakeApi api = api(url -> "{'next':'abc','rows':[]}");
-        openTable("t", KEY, set("URI", api.url()) + set("method", "POST") + set("RepeatElement", "/rows") + set("pagetokenpath", "/next") + set("pagetokenparam", "body:/after"));
+        openTable(
+                "t",
+                KEY,
+                set("URI", api.url())
+                        + set("method", "POST")
+                        + set("RepeatElement", "/rows")
+                        + set("pagetokenpath", "/next")
+                        + set("pagetokenparam", "body:/after"));
         page.click(id("test"));
         page.shows(".steps", "with /after=abc");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"ORDERS|there is a table orders", "a,b|cannot be named"})
+    @CsvSource(
+            delimiter = '|',
+            value = {"ORDERS|there is a table orders", "a,b|cannot be named"})
     void aNameThatWouldBreakTheProfileIsRefused(String name, String why) throws IOException {
         write("orders", KEY, set("URI", "orders.json"));
         show("new", "");
@@ -232,9 +263,16 @@ class WorkbenchEvidenceIT extends InTheWorkbench {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', value = {"Bob's data.csv|Bobs_data", "売上.csv|売上", "q1 [final] #2 50%.csv|q1_final"})
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {"Bob's data.csv|Bobs_data", "売上.csv|売上", "q1 [final] #2 50%.csv|q1_final"})
     void aSampleMayHaveAnyOrdinaryName(String file, String table, @TempDir Path downloads) throws IOException {
-        assumeTrue(Charset.forName(System.getProperty("sun.jnu.encoding")).newEncoder().canEncode(file), "the locale has no such file names");
+        assumeTrue(
+                Charset.forName(System.getProperty("sun.jnu.encoding"))
+                        .newEncoder()
+                        .canEncode(file),
+                "the locale has no such file names");
         Path sample = Files.writeString(downloads.resolve(file), "id,name\n1,Ann\n");
         show("new", "");
         page.click(id("Sample file"));

@@ -1,17 +1,18 @@
 package io.rowtap.it;
-import org.junit.jupiter.api.io.TempDir;
-import okhttp3.Credentials;
-import org.openqa.selenium.Keys;
-import org.junit.jupiter.api.Test;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.ParameterizedTest;
 
 import static io.rowtap.it.Page.id;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import okhttp3.Credentials;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.openqa.selenium.Keys;
 
 class WorkbenchSecretsIT extends InTheWorkbench {
     private static final String ROWS = "[{'id':1,'name':'a','state':'open'},{'id':2,'name':'name','state':'open'}]";
@@ -25,7 +26,8 @@ class WorkbenchSecretsIT extends InTheWorkbench {
     void aRenameChangesOneLineWhateverLooksSecret() throws IOException {
         FakeApi api = api(url -> ROWS);
         String inputs = "\n<input name=\"sort_key\" default=\"name\"/>\n<input name=\"api_key\" default=\"by-hand\"/>";
-        String text = openTable("t", COLUMNS + inputs, set("URI", api.url() + "/?sort=[_input.sort_key]&k=[_input.api_key]"));
+        String text =
+                openTable("t", COLUMNS + inputs, set("URI", api.url() + "/?sort=[_input.sort_key]&k=[_input.api_key]"));
         page.click(id("Columns"));
         page.replace(id("name of column 1"), "no");
         page.shows(".grid thead", "no");
@@ -76,7 +78,8 @@ class WorkbenchSecretsIT extends InTheWorkbench {
         show("table", "a.rsd");
         page.shows("h1", "a");
         page.replace(id("auth.token"), "real-t0ken");
-        eventually(() -> assertThat(last(first).headers().getFirst("Authorization")).isEqualTo("Bearer real-t0ken"));
+        eventually(() ->
+                assertThat(last(first).headers().getFirst("Authorization")).isEqualTo("Bearer real-t0ken"));
 
         page.replace(id("uri"), second.url() + "/a");
         page.shows(".problems", "was given for " + first.url());
@@ -86,7 +89,9 @@ class WorkbenchSecretsIT extends InTheWorkbench {
         show("table", "b.rsd");
         page.shows("h1", "b");
         awaitEnd();
-        assertThat(second.asked()).extracting(asked -> asked.headers().getFirst("Authorization")).containsOnly("Bearer YOUR_TOKEN");
+        assertThat(second.asked())
+                .extracting(asked -> asked.headers().getFirst("Authorization"))
+                .containsOnly("Bearer YOUR_TOKEN");
     }
 
     @ParameterizedTest
@@ -96,26 +101,30 @@ class WorkbenchSecretsIT extends InTheWorkbench {
         openTable("t", COLUMNS, set("URI", api.url()) + set("AuthScheme", "basic") + set("User", "ann"));
         page.replace(id("password"), password);
         eventually(() -> assertThat(api.asked())
-                .anyMatch(asked -> Credentials.basic("ann", password, UTF_8).equals(asked.headers().getFirst("Authorization"))));
+                .anyMatch(asked -> Credentials.basic("ann", password, UTF_8)
+                        .equals(asked.headers().getFirst("Authorization"))));
         assertThat(text("t")).doesNotContain("hush", "tail");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "-u hush1234:X",
-        "-H 'Authorization: Bearer hush1234' -H 'X-Echo: id=hush1234'",
-        "-H 'Authorization: Bearer hush1234' --json '{\"a\":\"hush1234\",\"b\":\"{\\\"c\\\":\\\"hush1234\\\"}\"}'",
-        "-H 'Authorization: Bearer hush1234' -F 'echo=hush1234'",
-        "--json '{\"password\":\"hush\\\" and 1234\"}'",
-        "--json '{\"api_key\":91234}'"
-    })
+    @ValueSource(
+            strings = {
+                "-u hush1234:X",
+                "-H 'Authorization: Bearer hush1234' -H 'X-Echo: id=hush1234'",
+                "-H 'Authorization: Bearer hush1234' --json '{\"a\":\"hush1234\",\"b\":\"{\\\"c\\\":\\\"hush1234\\\"}\"}'",
+                "-H 'Authorization: Bearer hush1234' -F 'echo=hush1234'",
+                "--json '{\"password\":\"hush\\\" and 1234\"}'",
+                "--json '{\"api_key\":91234}'"
+            })
     void anImportedSecretIsSentButWrittenNowhere(String options) throws IOException {
         FakeApi api = api(url -> ROWS);
         importCurl("curl '" + api.url() + "/t?n=1' " + options, "n");
         awaitEnd();
         assertThat(text("t").replace(api.url(), "")).doesNotContain("hush", "1234", "aHVzaD");
         FakeApi.Asked asked = last(api);
-        assertThat(asked.body() + asked.headers().get("X-Echo") + asked.headers().get("Authorization"))
+        assertThat(asked.body()
+                        + asked.headers().get("X-Echo")
+                        + asked.headers().get("Authorization"))
                 .containsAnyOf("1234", Credentials.basic("hush1234", "X"));
     }
 
@@ -169,7 +178,9 @@ class WorkbenchSecretsIT extends InTheWorkbench {
                 : "{'next':null,'rows':[{'id':2}]}");
         importCurl("curl " + api.url().replace("//", "//ann:hush@") + "/t", "password");
         page.shows(".status", "Read to the end: 2 rows");
-        assertThat(api.asked()).extracting(asked -> asked.headers().getFirst("Authorization")).containsOnly(Credentials.basic("ann", "hush"));
+        assertThat(api.asked())
+                .extracting(asked -> asked.headers().getFirst("Authorization"))
+                .containsOnly(Credentials.basic("ann", "hush"));
         assertThat(text("t")).doesNotContain("hush");
     }
 }

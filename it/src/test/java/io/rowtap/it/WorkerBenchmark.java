@@ -31,6 +31,9 @@ class WorkerBenchmark {
     private static final int PAGE = 1000;
     private static final int WARM_ROUNDS = 3;
     private static final int ROUNDS = 3;
+    private static final String[] OWN = {
+        "key.converter=io.rowtap.json.JsonConverter", "value.converter=io.rowtap.json.JsonConverter"
+    };
     private static final Map<String, String> TUNED = Map.of(
             "key.converter.schemas.enable",
             "false",
@@ -114,6 +117,7 @@ class WorkerBenchmark {
                         cluster.startWorker("exactly", "1g", with(TUNED, "exactly.once.source.support=enabled"))) {
             Map<String, Runner> runners = new LinkedHashMap<>();
             runners.put("JSON", new Runner(plain, rowtap(api)));
+            runners.put("own JSON", new Runner(plain, with(rowtap(api), OWN)));
             runners.put(
                     "Avro",
                     new Runner(
@@ -128,16 +132,7 @@ class WorkerBenchmark {
             if (!System.getProperty("peer", "").isEmpty()) {
                 runners.put("peer", peer(cluster, System.getProperty("peer"), api));
             }
-            Map<String, List<Double>> rates = new LinkedHashMap<>();
-            for (int round = 0; round < WARM_ROUNDS + ROUNDS; round++) {
-                for (var runner : runners.entrySet()) {
-                    rates.computeIfAbsent(runner.getKey(), name -> new ArrayList<>())
-                            .add(rowsPerSecond(admin, runner.getValue(), ROWS));
-                }
-            }
-            rates.forEach((name, all) -> System.out.printf(
-                    "%-13s %,8.0f rows/s, %.2f times JSON%n",
-                    name, median(all), median(all) / median(rates.get("JSON"))));
+            compare(admin, runners);
             Runner small = new Runner(plain, rowtap(smallPages));
             rowsPerSecond(admin, small, 50_000);
             System.out.printf(
@@ -145,6 +140,45 @@ class WorkerBenchmark {
                     10_000 / rowsPerSecond(admin, small, 50_000));
             idle(plain, smallPages);
         }
+    }
+
+    /** Rows with their schemas, which are most of their bytes, on a worker with Kafka's own defaults. */
+    @Test
+    void producerSettings(Cluster cluster) throws Exception {
+        try (FakeApi api = serve(PAGE, ROWS);
+                Admin admin = Admin.create(Map.of("bootstrap.servers", cluster.address()));
+                Worker worker = cluster.startWorker("stock", "1g", Map.of("offset.flush.interval.ms", "60000"))) {
+            Map<String, Runner> runners =
+                    new LinkedHashMap<>(Map.of("defaults", new Runner(worker, with(rowtap(api), OWN))));
+            for (String tried : List.of("256 none", "256 lz4", "256 snappy", "256 zstd", "64 lz4", "512 lz4")) {
+                String[] sizeAndCodec = tried.split(" ", 2);
+                runners.put(
+                        tried,
+                        new Runner(
+                                worker,
+                                with(
+                                        with(rowtap(api), OWN),
+                                        "producer.override.linger.ms=20",
+                                        "producer.override.batch.size=" + 1024 * Integer.parseInt(sizeAndCodec[0]),
+                                        "producer.override.compression.type=" + sizeAndCodec[1])));
+            }
+            compare(admin, runners);
+        }
+    }
+
+    /** They take turns, and each is held against the first. */
+    private static void compare(Admin admin, Map<String, Runner> runners) throws Exception {
+        Map<String, List<Double>> rates = new LinkedHashMap<>();
+        for (int round = 0; round < WARM_ROUNDS + ROUNDS; round++) {
+            for (var runner : runners.entrySet()) {
+                rates.computeIfAbsent(runner.getKey(), name -> new ArrayList<>())
+                        .add(rowsPerSecond(admin, runner.getValue(), ROWS));
+            }
+        }
+        String first = rates.keySet().iterator().next();
+        rates.forEach((name, all) -> System.out.printf(
+                "%-13s %,8.0f rows/s, %.2f times %s%n",
+                name, median(all), median(all) / median(rates.get(first)), first));
     }
 
     private static double median(List<Double> rounds) {

@@ -199,6 +199,15 @@ public final class ConnectClient {
 
     /** Throws if the worker finds mistakes in a config. */
     public void validate(Map<String, String> config) throws IOException, InterruptedException {
+        List<String> errors = mistakesIn(config);
+        if (!errors.isEmpty()) {
+            throw new RowtapException(
+                    "the worker refuses the config, and nothing was changed:\n" + String.join("\n", errors));
+        }
+    }
+
+    /** Each starts with its key. */
+    List<String> mistakesIn(Map<String, String> config) throws IOException, InterruptedException {
         String plugin = requireNonNull(config.get("connector.class"));
         JsonNode verdict = require(
                 send("PUT", url("connector-plugins", plugin, "config/validate"), config),
@@ -212,10 +221,7 @@ public final class ConnectClient {
                     .map(error -> error.startsWith(key + ": ") ? error : key + ": " + error)
                     .forEach(error -> errors.add(redactor.redactSecrets(error)));
         }
-        if (!errors.isEmpty()) {
-            throw new RowtapException(
-                    "the worker refuses the config, and nothing was changed:\n" + String.join("\n", errors));
-        }
+        return errors;
     }
 
     private Status status(String name) throws IOException, InterruptedException {

@@ -50,6 +50,23 @@ public record Deployment(Map<String, String> wanted, Map<String, String> running
         return new Deployment(wanted, running.orElse(Map.of()));
     }
 
+    /**
+     * With the producer settings that carry rows fastest, where neither the config nor the connector has its own. A
+     * worker's policy may forbid them, and they are then left out.
+     */
+    public Deployment tuned(ConnectClient connect) throws IOException, InterruptedException {
+        Map<String, String> tuned = new LinkedHashMap<>(wanted);
+        ProducerSettings.overrides().forEach((key, value) -> {
+            if (!kept().contains(key)) {
+                tuned.putIfAbsent(key, value);
+            }
+        });
+        for (String mistake : tuned.equals(wanted) ? List.<String>of() : connect.mistakesIn(tuned)) {
+            tuned.keySet().removeIf(key -> mistake.startsWith(key + ": ") && !wanted.containsKey(key));
+        }
+        return new Deployment(tuned, running);
+    }
+
     public boolean isNew() {
         return running.isEmpty();
     }
@@ -103,7 +120,14 @@ public record Deployment(Map<String, String> wanted, Map<String, String> running
     }
 
     public boolean differs() {
-        return !merged(kept()).equals(unlisted(running));
+        Map<String, String> untuned = unlisted(running);
+        Map<String, String> merged = merged(kept());
+        ProducerSettings.overrides().forEach((key, value) -> {
+            if (!merged.containsKey(key)) {
+                untuned.remove(key, value);
+            }
+        });
+        return !merged.equals(untuned);
     }
 
     public ConfigChange change(Set<String> kept) {

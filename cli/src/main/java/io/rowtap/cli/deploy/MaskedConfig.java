@@ -1,15 +1,13 @@
 package io.rowtap.cli.deploy;
-import io.rowtap.cli.draft.RsdSecrets;
-import io.rowtap.cli.draft.Literal;
 
+import io.rowtap.cli.draft.Literal;
 import io.rowtap.cli.draft.RsdDocument;
+import io.rowtap.cli.draft.RsdSecrets;
 import io.rowtap.detect.SecretGuess;
 import io.rowtap.plan.ConfigSecrets;
 import io.rowtap.settings.ProviderReference;
 import io.rowtap.text.Redactor;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Gives a config's values without their secrets. A reference to a secret, such as {@code ${env:TOKEN}}, stays. */
@@ -82,7 +80,9 @@ public record MaskedConfig(List<Redactor> redactors) {
                 shown = RsdSecrets.hide(shown, literal, (name, secret) -> TAKEN_FROM_RSD);
             }
         }
-        return shown.text().replace("[_connection." + TAKEN_FROM_RSD + "]", MASK).replace("{{connection." + TAKEN_FROM_RSD + "}}", MASK);
+        return shown.text()
+                .replace("[_connection." + TAKEN_FROM_RSD + "]", MASK)
+                .replace("{{connection." + TAKEN_FROM_RSD + "}}", MASK);
     }
 
     private String redacted(String text) {

@@ -1,4 +1,5 @@
 package io.rowtap.cli.draft;
+
 import io.rowtap.detect.SecretGuess;
 
 /**
@@ -16,7 +17,8 @@ public record Literal(String kind, String name, String value, Secrecy secrecy) {
     }
 
     static Literal guessed(String kind, String name, String value) {
-        return new Literal(kind, name, value, SecretGuess.isLikelySecret(name, value) ? Secrecy.LIKELY : Secrecy.UNLIKELY);
+        return new Literal(
+                kind, name, value, SecretGuess.isLikelySecret(name, value) ? Secrecy.LIKELY : Secrecy.UNLIKELY);
     }
 
     /** One that is known to be secret, wherever it may turn up. */

@@ -1,14 +1,17 @@
 package io.rowtap.cli.draft;
-import com.fasterxml.jackson.core.JsonFactory;
-import io.rowtap.detect.SecretGuess;
-import com.fasterxml.jackson.core.JsonParser;
+
 import static java.util.Objects.requireNonNullElse;
-import io.rowtap.rsd.syntax.RsdParser;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import io.rowtap.detect.SecretGuess;
 import io.rowtap.http.UnsignedRequest;
+import io.rowtap.rsd.syntax.RsdParser;
+import io.rowtap.text.Escaping;
+import io.rowtap.text.Template;
 import java.io.IOException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import io.rowtap.text.Escaping;
 import java.util.stream.Stream;
 
 /** Finds the named values in a URL, a form, JSON, XML, a multipart body or lines of headers. None of these need be sound. */
@@ -19,8 +22,10 @@ final class NamedValues {
     private static final Pattern COOKIE = Pattern.compile("(?:^|[;,]\\h*|\\h)([\\w.-]++)=\"?([^;,\"]++)");
     private static final Pattern MEMBER =
             Pattern.compile("\"?([\\p{L}\\w$@.-]++)\"?\\s*+:\\s*+(?:\"((?:[^\"\\\\]++|\\\\.)*+)\"|(-?\\d[\\w.+-]*+))");
-    private static final Pattern ELEMENT = Pattern.compile("<(?:[\\w.-]+:)?([\\w.-]++)[^<>]*+>(?:<!\\[CDATA\\[(.+?)]]>|([^<]++)<)");
-    private static final Pattern ATTRIBUTE = Pattern.compile("\\s(?!xmlns|version|encoding)([\\w:.-]++)=(?:\"([^\"]++)\"|'([^']++)')");
+    private static final Pattern ELEMENT =
+            Pattern.compile("<(?:[\\w.-]+:)?([\\w.-]++)[^<>]*+>(?:<!\\[CDATA\\[(.+?)]]>|([^<]++)<)");
+    private static final Pattern ATTRIBUTE =
+            Pattern.compile("\\s(?!xmlns|version|encoding)([\\w:.-]++)=(?:\"([^\"]++)\"|'([^']++)')");
     private static final Pattern FIELD =
             Pattern.compile("(?s)\\bname=\"([^\"]++)\"[^\\r\\n]*+\\r?\\n(?:[^\\r\\n]++\\r?\\n)*+\\r?\\n(.+?)\\r?\\n--");
     private static final Pattern HEADER_LINE = Pattern.compile("([\\w-]+):\\h*(?:\\w+ )?((?:(?!\\\\r\\\\n).)+)");
@@ -33,12 +38,21 @@ final class NamedValues {
     static Stream<Placed> inUrl(String url) {
         int query = url.contains("?") ? url.indexOf('?') : url.length();
         Stream<Placed> login = USER_INFO.matcher(url).results().limit(1).flatMap(found -> {
-            Placed user = new Placed(user(found.group(1), requireNonNullElse(found.group(2), "")), found.start(1), found.end(1));
+            Placed user = new Placed(
+                    user(found.group(1), requireNonNullElse(found.group(2), "")), found.start(1), found.end(1));
             return found.group(2) == null
                     ? Stream.of(user)
-                    : Stream.of(user, new Placed(new Literal("login", "password", found.group(2), Literal.Secrecy.CERTAIN), found.start(2), found.end(2)));
+                    : Stream.of(
+                            user,
+                            new Placed(
+                                    new Literal("login", "password", found.group(2), Literal.Secrecy.CERTAIN),
+                                    found.start(2),
+                                    found.end(2)));
         });
-        Stream<Placed> steps = PATH_STEP.matcher(url).region(0, query).results()
+        Stream<Placed> steps = PATH_STEP
+                .matcher(url)
+                .region(0, query)
+                .results()
                 .filter(step -> SecretGuess.looksLikeKey(step.group()))
                 .map(step -> new Placed(Literal.guessed("URL", "path", step.group()), step.start(), step.end()));
         return Stream.of(login, steps, find(PAIR.matcher(url).region(query, url.length()), "parameter", Escaping.FORM))
@@ -54,8 +68,14 @@ final class NamedValues {
     static Stream<Placed> inBody(String body) {
         return switch (escapingOf(body)) {
             case JSON -> find(MEMBER.matcher(body), "body", Escaping.JSON);
-            case XML -> Stream.concat(find(ELEMENT.matcher(body), "body", Escaping.XML), find(ATTRIBUTE.matcher(body), "body", Escaping.XML));
-            case FORM, URL -> Stream.concat(find(PAIR.matcher(body), "body", Escaping.FORM), find(MEMBER.matcher(body), "body", Escaping.NONE));
+            case XML ->
+                Stream.concat(
+                        find(ELEMENT.matcher(body), "body", Escaping.XML),
+                        find(ATTRIBUTE.matcher(body), "body", Escaping.XML));
+            case FORM, URL ->
+                Stream.concat(
+                        find(PAIR.matcher(body), "body", Escaping.FORM),
+                        find(MEMBER.matcher(body), "body", Escaping.NONE));
             case NONE -> find(FIELD.matcher(body), "body", Escaping.NONE);
         };
     }
@@ -84,14 +104,17 @@ final class NamedValues {
     private static Stream<Placed> find(Matcher pairs, String kind, Escaping escaping) {
         return pairs.results().flatMap(pair -> {
             int value = pair.group(2) != null ? 2 : 3;
-            Literal literal = Literal.guessed(kind, unescape(pair.group(1), escaping), unescape(pair.group(value), escaping));
+            Literal literal =
+                    Literal.guessed(kind, unescape(pair.group(1), escaping), unescape(pair.group(value), escaping));
             return withInner(new Placed(literal, pair.start(value), pair.end(value)));
         });
     }
 
     /** The connection value that gives a text once it is escaped for its place. */
     static String unescape(String written, Escaping escaping) {
-        String text = written.replace("\\[", "[").replace("\\]", "]").replaceAll("\\{\\{'(.)'}}", "$1");
+        String text = Template.ESCAPE
+                .matcher(written.replace("\\[", "[").replace("\\]", "]"))
+                .replaceAll("$1");
         return switch (escaping) {
             case NONE -> text;
             case URL, FORM -> {

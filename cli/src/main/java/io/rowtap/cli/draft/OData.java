@@ -6,7 +6,6 @@ import io.rowtap.RowtapException;
 import io.rowtap.format.Formats;
 import io.rowtap.http.HttpSettings;
 import io.rowtap.paging.PagingSettings;
-import io.rowtap.plan.ConfigSecrets;
 import io.rowtap.row.RowSettings;
 import io.rowtap.source.SourceContext;
 import io.rowtap.text.Escaping;

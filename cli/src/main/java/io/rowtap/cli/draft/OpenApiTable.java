@@ -14,12 +14,14 @@ import io.rowtap.http.Target;
 import io.rowtap.http.auth.AuthSettings;
 import io.rowtap.paging.PagingSettings;
 import io.rowtap.path.DataPath;
+import io.rowtap.plan.SideBySide;
 import io.rowtap.row.Column;
 import io.rowtap.row.FieldNames;
 import io.rowtap.row.Layout;
 import io.rowtap.row.RowSettings;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Settings;
+import io.rowtap.source.Concurrency;
 import io.rowtap.source.SourceContext;
 import io.rowtap.text.Scope;
 import io.rowtap.token.Body;
@@ -84,6 +86,9 @@ final class OpenApiTable {
                 .mapToObj(i ->
                         found.get(i).named(names.get(i), keyed && names.get(i).equals("id")))
                 .toList();
+        if (SideBySide.isPossible(settings)) {
+            set(SourceContext.CONCURRENCY, Concurrency.AUTO);
+        }
         RsdDocument document = RsdDocument.of(chosen.name(), columns, settings);
         for (Map.Entry<String, String> input : inputs.entrySet()) {
             document = document.withInput(input.getKey(), input.getValue());

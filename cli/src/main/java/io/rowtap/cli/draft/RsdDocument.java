@@ -1,7 +1,4 @@
 package io.rowtap.cli.draft;
-import okio.ByteString;
-import java.util.Locale;
-import java.util.regex.MatchResult;
 
 import io.rowtap.RowtapException;
 import io.rowtap.mark.MarkSettings;
@@ -17,13 +14,15 @@ import io.rowtap.rsd.syntax.RsdParser;
 import io.rowtap.settings.Setting;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /** The text of an RSD. An edit touches only its own element or attribute, so that all else stays as its author wrote it. */
@@ -221,7 +220,8 @@ public record RsdDocument(String text) {
                 .map(scale -> "decimal(" + attr.attribute("precision").orElse("38") + "," + scale + ")")
                 .orElse(type);
         String member = attr.attribute("internalname").orElse(name);
-        String path = writtenPath(attr).orElse(DataPath.of(false, List.of(new DataPath.Name(member))).text());
+        String path = writtenPath(attr)
+                .orElse(DataPath.of(false, List.of(new DataPath.Name(member))).text());
         return new RsdColumn(name, sized, path, attr.flag("key"));
     }
 
@@ -234,7 +234,8 @@ public record RsdDocument(String text) {
         boolean renamed = !old.name.equals(wanted.name);
         RsdDocument edited = renamed ? withPart(index, "name", wanted.name) : this;
         // A column with no path reads the member of its own name, so a new name needs the path written out.
-        if (!old.path.equals(wanted.path) || (renamed && writtenPath(inInfo("attr").get(index)).isEmpty())) {
+        if (!old.path.equals(wanted.path)
+                || (renamed && writtenPath(inInfo("attr").get(index)).isEmpty())) {
             edited = edited.withPart(index, "other:xPath", wanted.path);
         }
         if (!old.type.equals(wanted.type)) {
@@ -259,7 +260,8 @@ public record RsdDocument(String text) {
         for (int i = 0; i < columns.size(); i++) {
             if (columns.get(i).flag(from.toLowerCase(Locale.ROOT))) {
                 edited = edited.withPart(i, to, "");
-                MatchResult flag = edited.attribute(edited.inInfo("attr").get(i), from).orElseThrow();
+                MatchResult flag =
+                        edited.attribute(edited.inInfo("attr").get(i), from).orElseThrow();
                 edited = edited.replace(flag.start(1), flag.end(1), to);
             }
         }
@@ -339,7 +341,11 @@ public record RsdDocument(String text) {
 
     private List<MatchResult> attributes(Element element) {
         Element.Span span = element.span();
-        return ATTRIBUTE.matcher(text).region(span.start(), span.tagEnd()).results().toList();
+        return ATTRIBUTE
+                .matcher(text)
+                .region(span.start(), span.tagEnd())
+                .results()
+                .toList();
     }
 
     private Optional<MatchResult> attribute(Element element, String name) {

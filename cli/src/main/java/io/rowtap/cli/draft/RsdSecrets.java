@@ -1,14 +1,16 @@
 package io.rowtap.cli.draft;
-import java.util.Comparator;
-import io.rowtap.RowtapException;
+
 import static java.util.stream.Collectors.joining;
+
+import io.rowtap.RowtapException;
 import io.rowtap.http.auth.AuthSettings;
-import java.util.Locale;
 import io.rowtap.row.FieldNames;
-import io.rowtap.source.SourceContext;
-import java.util.function.BinaryOperator;
 import io.rowtap.settings.Setting;
+import io.rowtap.source.SourceContext;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.BinaryOperator;
 
 /** Lists the values in an RSD that might be secrets, and puts connection values in place of those that are. */
 public final class RsdSecrets {
@@ -18,12 +20,17 @@ public final class RsdSecrets {
     public static List<Literal> literals(RsdDocument document) {
         List<RsdValue> values = RsdValues.of(document);
         String password = textOf(values, AuthSettings.PASSWORD);
-        return values.stream().flatMap(value -> value.literals(password)).distinct().toList();
+        return values.stream()
+                .flatMap(value -> value.literals(password))
+                .distinct()
+                .toList();
     }
 
     /** The order in which to hide several, as one may have another in it. */
     public static List<Literal> longestFirst(List<Literal> literals) {
-        return literals.stream().sorted(Comparator.comparingInt(literal -> -literal.value().length())).toList();
+        return literals.stream()
+                .sorted(Comparator.comparingInt(literal -> -literal.value().length()))
+                .toList();
     }
 
     /**
@@ -36,7 +43,8 @@ public final class RsdSecrets {
     }
 
     /** The same for only those values that an edit has brought. */
-    public static RsdDocument hideInChanges(RsdDocument before, RsdDocument after, Literal secret, BinaryOperator<String> keeper) {
+    public static RsdDocument hideInChanges(
+            RsdDocument before, RsdDocument after, Literal secret, BinaryOperator<String> keeper) {
         List<RsdValue> old = RsdValues.of(before);
         return RsdValues.rewrite(after, value -> old.contains(value) ? value.text() : value.without(secret, keeper));
     }
@@ -47,7 +55,8 @@ public final class RsdSecrets {
         List<Integer> found = forms.isUnmistakable() ? forms.offsetsIn(after.text()) : List.of();
         if (found.size() > forms.offsetsIn(before.text()).size()) {
             String lines = found.stream()
-                    .map(offset -> String.valueOf(after.text().substring(0, offset + 1).lines().count()))
+                    .map(offset -> String.valueOf(
+                            after.text().substring(0, offset + 1).lines().count()))
                     .distinct()
                     .collect(joining(", "));
             throw new RowtapException("Line " + lines + " would have the value of the secret " + secret.name()
@@ -75,13 +84,17 @@ public final class RsdSecrets {
             }
         }
         return uri.matches("(?s)\\s*([\\w+]+://|[\\[{]).*")
-                ? uri.strip().replaceFirst("(?s)^([\\w+]+://)?(?:[^/?#]*@)?([^/?#]*).*", "$1$2").toLowerCase(Locale.ROOT)
+                ? uri.strip()
+                        .replaceFirst("(?s)^([\\w+]+://)?(?:[^/?#]*@)?([^/?#]*).*", "$1$2")
+                        .toLowerCase(Locale.ROOT)
                 : "";
     }
 
     private static String textOf(List<RsdValue> values, Setting<?> setting) {
         return values.stream()
-                .filter(value -> value.name().equals(setting.key()) && value.role() != RsdValue.Role.INPUT && value.role() != RsdValue.Role.PARAMETER)
+                .filter(value -> value.name().equals(setting.key())
+                        && value.role() != RsdValue.Role.INPUT
+                        && value.role() != RsdValue.Role.PARAMETER)
                 .map(RsdValue::text)
                 .findFirst()
                 .orElse("");

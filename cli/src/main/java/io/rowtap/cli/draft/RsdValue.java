@@ -1,13 +1,14 @@
 package io.rowtap.cli.draft;
-import io.rowtap.text.Escaping;
-import java.util.Locale;
-import java.util.List;
-import java.util.Comparator;
+
 import io.rowtap.detect.SecretGuess;
-import java.util.stream.Stream;
-import java.util.regex.MatchResult;
+import io.rowtap.text.Escaping;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
 import java.util.function.BinaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * What one set or input of an RSD gives.
@@ -50,17 +51,26 @@ record RsdValue(Role role, String name, String text) {
             case USER -> Stream.of(place(NamedValues.user(whole, password)));
             case URL -> NamedValues.inUrl(fixed);
             case BODY -> NamedValues.inBody(fixed);
-            case HEADER -> NamedValues.withInner(place(Literal.guessed(kind, name, SecretGuess.maybeSecret(name) ? SecretGuess.withoutScheme(whole) : whole)));
+            case HEADER ->
+                NamedValues.withInner(place(Literal.guessed(
+                        kind, name, SecretGuess.maybeSecret(name) ? SecretGuess.withoutScheme(whole) : whole)));
             case HEADER_LINES -> NamedValues.inHeaderLines(fixed);
             case PARAMETER, INPUT, VARIABLE -> NamedValues.withInner(place(Literal.guessed(kind, name, whole)));
             case PUBLIC -> Stream.empty();
         };
-        return found.filter(placed -> !placed.literal().value().isBlank() && !placed.literal().value().contains(BLANK));
+        return found.filter(placed ->
+                !placed.literal().value().isBlank() && !placed.literal().value().contains(BLANK));
     }
 
     /** Brackets in a password are more likely part of it than an expression, but that is for the user to say. */
     private Literal secret(String whole) {
-        return new Literal("setting", name, whole, EXPRESSION.matcher(text).find() && text.contains("[") ? Literal.Secrecy.LIKELY : Literal.Secrecy.CERTAIN);
+        return new Literal(
+                "setting",
+                name,
+                whole,
+                EXPRESSION.matcher(text).find() && text.contains("[")
+                        ? Literal.Secrecy.LIKELY
+                        : Literal.Secrecy.CERTAIN);
     }
 
     private NamedValues.Placed place(Literal literal) {
@@ -72,7 +82,9 @@ record RsdValue(Role role, String name, String text) {
         boolean refers = GIVEN_VALUE.matcher(text).find() || text.matches("\\[[\\p{L}_|].*]");
         return role == Role.SECRET && !refers
                 ? text
-                : EXPRESSION.matcher(text).replaceAll(found -> BLANK.repeat(found.group().length()));
+                : EXPRESSION
+                        .matcher(text)
+                        .replaceAll(found -> BLANK.repeat(found.group().length()));
     }
 
     /**
@@ -89,7 +101,8 @@ record RsdValue(Role role, String name, String text) {
         String fixed = fixedText();
         List<NamedValues.Placed> whole = placed("")
                 .filter(placed -> placed.literal().value().equals(secret.value()))
-                .filter(placed -> secret.value().length() >= 4 || placed.literal().name().equals(secret.name()))
+                .filter(placed ->
+                        secret.value().length() >= 4 || placed.literal().name().equals(secret.name()))
                 .toList();
         Stream<MatchResult> plain = forms.in(fixed).stream()
                 .filter(found -> forms.isRare() || whole.stream().anyMatch(value -> isAllOf(found, value)));

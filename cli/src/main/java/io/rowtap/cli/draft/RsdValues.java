@@ -1,23 +1,26 @@
 package io.rowtap.cli.draft;
-import io.rowtap.plan.AllSettings;
-import java.util.ArrayList;
-import io.rowtap.settings.Type;
-import io.rowtap.settings.Trait;
-import java.util.regex.Matcher;
-import io.rowtap.http.auth.AuthSettings;
+
 import static java.util.Objects.requireNonNullElse;
-import java.util.regex.MatchResult;
-import io.rowtap.settings.Setting;
+
+import io.rowtap.http.auth.AuthSettings;
+import io.rowtap.plan.AllSettings;
 import io.rowtap.rsd.syntax.Element;
-import java.util.function.Function;
+import io.rowtap.settings.Setting;
+import io.rowtap.settings.Trait;
+import io.rowtap.settings.Type;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Goes through what an RSD's sets and inputs give. It goes tag by tag, since a text that does not parse is saved too. */
 final class RsdValues {
-    private static final Pattern TAG = Pattern.compile("(?is)(<((?:\\w+:)?(?:setc?|input))\\s(?:[^<>\"']|\"[^\"]*+\"|'[^']*+')*+>)"
-            + "(?:(?<!/>)((?:[^<]++|<!\\[CDATA\\[.*?]]>|<(?!/?(?:(?:api|rsb|arc):|(?:setc?|input|attr|info|script)\\b)))*+)(</\\2\\s*>)?)?");
+    private static final Pattern TAG = Pattern.compile(
+            "(?is)(<((?:\\w+:)?(?:setc?|input))\\s(?:[^<>\"']|\"[^\"]*+\"|'[^']*+')*+>)"
+                    + "(?:(?<!/>)((?:[^<]++|<!\\[CDATA\\[.*?]]>|<(?!/?(?:(?:api|rsb|arc):|(?:setc?|input|attr|info|script)\\b)))*+)(</\\2\\s*>)?)?");
 
     private final Function<RsdValue, String> change;
 
@@ -40,16 +43,22 @@ final class RsdValues {
     /** Only the tags whose value changes are touched. */
     static RsdDocument rewrite(RsdDocument document, Function<RsdValue, String> change) {
         RsdValues values = new RsdValues(change);
-        return new RsdDocument(TAG.matcher(document.text()).replaceAll(tag -> Matcher.quoteReplacement(values.rewrite(tag))));
+        return new RsdDocument(
+                TAG.matcher(document.text()).replaceAll(tag -> Matcher.quoteReplacement(values.rewrite(tag))));
     }
 
     private String rewrite(MatchResult found) {
-        Element element = parse(found, requireNonNullElse(found.group(3), "")).or(() -> parse(found, "")).orElse(null);
+        Element element = parse(found, requireNonNullElse(found.group(3), ""))
+                .or(() -> parse(found, ""))
+                .orElse(null);
         if (element == null) {
             return found.group();
         } else if (element.is("input")) {
             String attribute = element.attribute("default").isPresent() ? "default" : "def";
-            RsdValue old = new RsdValue(RsdValue.Role.INPUT, element.attribute("name").orElse(""), element.attribute(attribute).orElse(""));
+            RsdValue old = new RsdValue(
+                    RsdValue.Role.INPUT,
+                    element.attribute("name").orElse(""),
+                    element.attribute(attribute).orElse(""));
             String text = change.apply(old);
             return text.equals(old.text()) ? found.group() : withAttribute(found, attribute, text);
         }
@@ -62,7 +71,9 @@ final class RsdValues {
         String body = element.text().replace(written, text).replace("&", "&amp;");
         String edited = element.attribute("value").isPresent()
                 ? withAttribute(found, "value", text)
-                : found.group(1) + body.replace("<", "&lt;").replace("]]>", "]]&gt;") + requireNonNullElse(found.group(4), "");
+                : found.group(1)
+                        + body.replace("<", "&lt;").replace("]]>", "]]&gt;")
+                        + requireNonNullElse(found.group(4), "");
         // A setc would send a reference as it stands.
         return edited.replaceAll("(?i)(</?(?:\\w+:)?set)c\\b", "$1");
     }
@@ -80,7 +91,10 @@ final class RsdValues {
         String key = RsdDocument.keyOf(name).orElse("");
         return AllSettings.catalog()
                 .find(key)
-                .map(setting -> new RsdValue(roleOf(setting), setting.isFamily() ? key.substring(setting.prefix().length()) : key, text))
+                .map(setting -> new RsdValue(
+                        roleOf(setting),
+                        setting.isFamily() ? key.substring(setting.prefix().length()) : key,
+                        text))
                 .orElse(new RsdValue(RsdValue.Role.VARIABLE, name, text));
     }
 
@@ -103,7 +117,8 @@ final class RsdValues {
 
     private static RsdDocument alone(MatchResult found, String content) {
         String tag = found.group(1);
-        return new RsdDocument("<script>" + (tag.endsWith("/>") ? tag : tag + content + "</" + found.group(2) + ">") + "</script>");
+        return new RsdDocument(
+                "<script>" + (tag.endsWith("/>") ? tag : tag + content + "</" + found.group(2) + ">") + "</script>");
     }
 
     private static String withAttribute(MatchResult found, String name, String value) {

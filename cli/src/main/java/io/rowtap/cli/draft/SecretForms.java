@@ -1,13 +1,15 @@
 package io.rowtap.cli.draft;
-import static java.util.stream.Collectors.joining;
-import io.rowtap.detect.SecretGuess;
-import okio.ByteString;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.regex.MatchResult;
+import static java.util.stream.Collectors.joining;
+
+import io.rowtap.detect.SecretGuess;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import okio.ByteString;
 
 /** Finds a secret in a text however it is written there: as it is, escaped for a URL, JSON, XML or an RSD, or in Base64. */
 public final class SecretForms {
@@ -22,7 +24,8 @@ public final class SecretForms {
 
     public SecretForms(String secret) {
         this.secret = secret;
-        this.escaped = Pattern.compile(secret.codePoints().mapToObj(SecretForms::anyForm).collect(joining()));
+        this.escaped = Pattern.compile(
+                secret.codePoints().mapToObj(SecretForms::anyForm).collect(joining()));
     }
 
     /** The escapes may be laid over each other, as for JSON in a JSON string in an RSD's attribute. */
@@ -39,7 +42,12 @@ public final class SecretForms {
         String entity = "&(?:amp;)*(?:#0*%d|#x0*%1$X|%s);"
                 .formatted(codePoint, ENTITIES.getOrDefault(character.charAt(0), "(?!)"));
         return "(?:\\{\\{'\\\\?%3$s'}}|(?:\\\\|%%5[Cc])*(?:(?i:%s|%s)|%s)|(?i:%s)|%s)"
-                .formatted(percent, entity, Pattern.quote(character), unicode, SHORT_FORMS.getOrDefault(character.charAt(0), "(?!)"));
+                .formatted(
+                        percent,
+                        entity,
+                        Pattern.quote(character),
+                        unicode,
+                        SHORT_FORMS.getOrDefault(character.charAt(0), "(?!)"));
     }
 
     /** Whether it would hardly be part of a request by chance. */
@@ -59,7 +67,10 @@ public final class SecretForms {
 
     /** The stretches of Base64 that have it in them, such as Basic credentials. */
     List<MatchResult> inBase64(String text) {
-        return BASE64.matcher(text).results().filter(found -> decodesToSecret(found.group())).toList();
+        return BASE64.matcher(text)
+                .results()
+                .filter(found -> decodesToSecret(found.group()))
+                .toList();
     }
 
     private boolean decodesToSecret(String base64) {
@@ -69,6 +80,8 @@ public final class SecretForms {
 
     /** The offsets of all its forms in a text. */
     public List<Integer> offsetsIn(String text) {
-        return Stream.concat(in(text).stream(), inBase64(text).stream()).map(MatchResult::start).toList();
+        return Stream.concat(in(text).stream(), inBase64(text).stream())
+                .map(MatchResult::start)
+                .toList();
     }
 }

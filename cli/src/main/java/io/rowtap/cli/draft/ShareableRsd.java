@@ -1,7 +1,8 @@
 package io.rowtap.cli.draft;
+
 import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 
 /**
  * An RSD for {@code generate} to print.
@@ -17,7 +18,9 @@ public record ShareableRsd(RsdDocument document, Map<String, Literal> connection
                 Literal kept = new Literal(secret.kind(), secret.name(), value, secret.secrecy());
                 String own = TableName.firstFree(
                         RsdSecrets.connectionName(table, name),
-                        any -> connections.containsKey(any) ? connections.get(any).value().equals(value) : !inClear.text().contains("connection." + any));
+                        any -> connections.containsKey(any)
+                                ? connections.get(any).value().equals(value)
+                                : !inClear.text().contains("connection." + any));
                 connections.put(own, kept);
                 return own;
             });

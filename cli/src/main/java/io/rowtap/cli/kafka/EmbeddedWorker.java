@@ -2,6 +2,7 @@ package io.rowtap.cli.kafka;
 
 import static java.util.Map.entry;
 
+import io.rowtap.cli.deploy.ProducerSettings;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
@@ -132,8 +133,7 @@ public final class EmbeddedWorker implements AutoCloseable {
         settings.put("value.converter", io.rowtap.json.JsonConverter.class.getName());
         settings.put("key.converter.decimal.format", "NUMERIC");
         settings.put("value.converter.decimal.format", "NUMERIC");
-        settings.put("producer.batch.size", "262144");
-        settings.put("producer.linger.ms", "20");
+        ProducerSettings.FASTEST.forEach((key, value) -> settings.put("producer." + key, value));
         kafka.forEach(
                 (key, value) -> Stream.of("producer.", "admin.").forEach(client -> settings.put(client + key, value)));
         return settings;

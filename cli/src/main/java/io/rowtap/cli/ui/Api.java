@@ -1,16 +1,17 @@
 package io.rowtap.cli.ui;
-import java.util.stream.Stream;
-import java.util.LinkedHashMap;
-import io.rowtap.settings.Setting;
-import io.rowtap.cli.draft.RsdDocument;
-import io.rowtap.settings.Type;
-import io.rowtap.plan.AllSettings;
-import io.rowtap.rsd.vendor.ScriptSettings;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowtap.cli.draft.Literal;
+import io.rowtap.cli.draft.RsdDocument;
+import io.rowtap.plan.AllSettings;
+import io.rowtap.rsd.vendor.ScriptSettings;
+import io.rowtap.settings.Setting;
+import io.rowtap.settings.Type;
 import java.io.IOException;
-import java.util.Map;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the page can ask for. Each action takes a JSON object and gives one. */
@@ -45,8 +46,7 @@ record Api(Profiles profiles, DeployMemory deploying) {
             case "file.version" -> profile.read(file).version();
             case "sample.test" -> PreviewCollector.ofSample(profile, file, texts(request.path("settings")));
             case "sample.table" -> NewTable.ofSample(profile, file, texts(request.path("settings")));
-            case "script.create" ->
-                profile.create(file, new RsdDocument(text(request, "source")), secrets(request));
+            case "script.create" -> profile.create(file, new RsdDocument(text(request, "source")), secrets(request));
             case "table.create" -> NewTable.of(profile, name, text(request, "source"), secrets(request));
             case "spec.create" -> {
                 Stream<String> chosen = request.path("operations").valueStream().map(JsonNode::asText);
@@ -55,7 +55,8 @@ record Api(Profiles profiles, DeployMemory deploying) {
             case "table.open" -> TableView.of(profile, file);
             case "table.edit" -> new TableEdit(profile, file).apply(request);
             case "table.propose" -> new TableEdit(profile, file).propose(request.path("edit"));
-            case "table.test" -> PreviewCollector.ofTable(profile, file, request.path("whole").asBoolean());
+            case "table.test" ->
+                PreviewCollector.ofTable(profile, file, request.path("whole").asBoolean());
             case "diagram" -> Diagram.of(profile);
             default -> new Deployer(profile, deploying).call(action, request);
         };
@@ -73,7 +74,8 @@ record Api(Profiles profiles, DeployMemory deploying) {
 
     /** The values that the user has chosen as secrets. */
     static List<Literal> secrets(JsonNode request) {
-        return request.path("secrets").valueStream()
+        return request.path("secrets")
+                .valueStream()
                 .filter(chosen -> !text(chosen, "value").isEmpty())
                 .map(chosen -> Literal.known(text(chosen, "name"), text(chosen, "value")))
                 .toList();

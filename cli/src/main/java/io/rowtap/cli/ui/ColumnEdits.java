@@ -1,12 +1,13 @@
 package io.rowtap.cli.ui;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.rowtap.RowtapException;
-import io.rowtap.row.FieldNames;
-import java.util.stream.Stream;
-import java.util.List;
 import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.cli.draft.RsdDocument.RsdColumn;
+import io.rowtap.row.FieldNames;
+import java.util.List;
 import java.util.function.Predicate;
-import com.fasterxml.jackson.databind.JsonNode;
+import java.util.stream.Stream;
 
 /** Adds, changes and removes columns. The mark follows its column. */
 final class ColumnEdits {
@@ -22,25 +23,32 @@ final class ColumnEdits {
         RsdColumn old = document.columns().stream()
                 .filter(named(column))
                 .findFirst()
-                .orElseThrow(() -> new RowtapException("The table no longer has the column " + Api.text(column, "name") + "."));
+                .orElseThrow(() ->
+                        new RowtapException("The table no longer has the column " + Api.text(column, "name") + "."));
         String name = parts.path("name").asText(old.name()).strip();
         if (name.isEmpty()) {
             throw new RowtapException("A column needs a name.");
         }
-        RsdColumn wanted = new RsdColumn(name, parts.path("type").asText(old.type()), parts.path("path").asText(old.path()), parts.path("key").asBoolean(old.key()));
+        RsdColumn wanted = new RsdColumn(
+                name,
+                parts.path("type").asText(old.type()),
+                parts.path("path").asText(old.path()),
+                parts.path("key").asBoolean(old.key()));
         return changed(document, old, wanted, parts.path("mark").asBoolean(document.isMark(old)));
     }
 
     private static RsdDocument changed(RsdDocument document, RsdColumn old, RsdColumn wanted, boolean isMark) {
         RsdDocument edited = document.withColumn(document.columns().indexOf(old), wanted);
-        boolean markStays = isMark == document.isMark(old) && (!isMark || old.name().equals(wanted.name()));
+        boolean markStays =
+                isMark == document.isMark(old) && (!isMark || old.name().equals(wanted.name()));
         return markStays ? edited : MarkEdits.withColumn(edited, isMark ? wanted.name() : "");
     }
 
     /** Either of the name and the path may be empty, and is then made of the other. */
     static RsdDocument plus(RsdDocument document, String name, String path, String type) {
         String own = name.isBlank() ? nameFor(path, document.columns()) : name.strip();
-        if (!document.hasModel("Relational") && document.columns().stream().map(RsdColumn::name).anyMatch(own::equalsIgnoreCase)) {
+        if (!document.hasModel("Relational")
+                && document.columns().stream().map(RsdColumn::name).anyMatch(own::equalsIgnoreCase)) {
             throw new RowtapException("The table has a column " + own + " already. Choose another name.");
         }
         return document.plusColumn(new RsdColumn(own, type, path.isBlank() ? own : path.strip(), false));

@@ -5,8 +5,7 @@ import io.rowtap.RowtapException;
 import io.rowtap.cli.deploy.ConnectAccess;
 import io.rowtap.cli.deploy.ConnectorFile;
 import io.rowtap.cli.deploy.MaskedConfig;
-import io.rowtap.rsd.vendor.ScriptSettings;
-import io.rowtap.text.Redactor;
+import io.rowtap.cli.draft.SecretForms;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -88,12 +87,10 @@ record ConnectorEdit(ProfileConnector before, JsonNode request) {
     }
 
     private void refuseTypedSecrets(String text) {
-        before.profile().config().forEach((key, secret) -> {
-            Redactor redactor = new Redactor();
-            if (ScriptSettings.CONNECTION.matches(key) && !MaskedConfig.isReference(secret)) {
-                redactor.add(key, secret);
-            }
-            if (!redactor.redactSecrets(text).equals(text)) {
+        before.profile().secrets().values().forEach((key, secret) -> {
+            SecretForms forms = new SecretForms(secret);
+            boolean written = forms.isUnmistakable() ? !forms.offsetsIn(text).isEmpty() : text.endsWith("=" + secret);
+            if (written && !MaskedConfig.isReference(secret)) {
                 throw new RowtapException("This has the value of the secret " + key + ", which is never written to "
                         + ConnectorFile.NAME + ". Write a reference such as ${env:NAME} in its place.");
             }

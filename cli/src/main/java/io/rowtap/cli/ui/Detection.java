@@ -1,23 +1,24 @@
 package io.rowtap.cli.ui;
-import java.util.Map;
-import io.rowtap.preview.Preview;
-import java.util.function.Predicate;
-import java.util.List;
-import io.rowtap.text.Spelling;
-import io.rowtap.mode.Modes;
-import io.rowtap.row.Row;
-import io.rowtap.row.RowSettings;
-import io.rowtap.retry.Retrier;
-import io.rowtap.paging.PagingSettings;
-import io.rowtap.mark.MarkSettings;
-import io.rowtap.source.SourceContext;
-import java.util.Optional;
-import io.rowtap.sql.SqlSettings;
-import io.rowtap.source.Uris;
-import java.io.IOException;
+
 import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.cli.draft.RsdDocument.RsdColumn;
+import io.rowtap.mark.MarkSettings;
+import io.rowtap.mode.Modes;
+import io.rowtap.paging.PagingSettings;
+import io.rowtap.preview.Preview;
+import io.rowtap.retry.Retrier;
+import io.rowtap.row.Row;
+import io.rowtap.row.RowSettings;
 import io.rowtap.settings.Setting;
+import io.rowtap.source.SourceContext;
+import io.rowtap.source.Uris;
+import io.rowtap.sql.SqlSettings;
+import io.rowtap.text.Spelling;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Fills a table in from its source, with what {@code rowtap generate} finds there. */
 record Detection(ProfileFolder profile, String file) {
@@ -31,7 +32,8 @@ record Detection(ProfileFolder profile, String file) {
         if (document.get(PagingSettings.URL_PATH).equals(PagingSettings.DETECT)) {
             filled = found.get(PagingSettings.URL_PATH).isEmpty() ? filled.with(PagingSettings.URL_PATH, "") : filled;
             for (Map.Entry<String, String> setting : found.settings().entrySet()) {
-                boolean wanted = PagingEdits.isOfPaging(setting.getKey()) || SourceContext.CONCURRENCY.matches(setting.getKey());
+                boolean wanted =
+                        PagingEdits.isOfPaging(setting.getKey()) || SourceContext.CONCURRENCY.matches(setting.getKey());
                 filled = wanted ? filled.with(setting.getKey(), setting.getValue()) : filled;
             }
         }
@@ -41,10 +43,15 @@ record Detection(ProfileFolder profile, String file) {
         // Files are followed one by one, and a mark would only drop a late file's rows.
         boolean ofFiles = !Uris.schemeOf(document.get(SourceContext.URI)).matches("http.*|mongodb.*|dynamodb");
         Optional<RsdColumn> mark = filled.columns().stream()
-                .filter(column -> column.type().equals("datetime") && Spelling.loose(column.name()).matches(LIKELY_MARK))
+                .filter(column -> column.type().equals("datetime")
+                        && Spelling.loose(column.name()).matches(LIKELY_MARK))
                 .findFirst()
                 .filter(unused -> !ofFiles && !document.has(Modes.MODE) && !document.has(MarkSettings.COLUMN));
-        return new ParentColumns(profile).addTo(mark.isEmpty() ? filled : filled.with(MarkSettings.COLUMN, mark.get().name()));
+        return new ParentColumns(profile)
+                .addTo(
+                        mark.isEmpty()
+                                ? filled
+                                : filled.with(MarkSettings.COLUMN, mark.get().name()));
     }
 
     /** The columns that the new rows do not have go, and the mark with its column, as they would only be null. */
@@ -66,7 +73,9 @@ record Detection(ProfileFolder profile, String file) {
     }
 
     RsdDocument generate(RsdDocument document) throws IOException {
-        RsdDocument bare = MarkEdits.withColumn(document, "").withoutColumns(column -> true).with(SqlSettings.QUERY, "");
+        RsdDocument bare = MarkEdits.withColumn(document, "")
+                .withoutColumns(column -> true)
+                .with(SqlSettings.QUERY, "");
         ProfileReading reading = new ProfileReading(profile);
         Map<String, String> config = reading.configOf(file, bare);
         config.put(Retrier.TIMEOUT.key(), "1000");
@@ -79,7 +88,8 @@ record Detection(ProfileFolder profile, String file) {
                 profile.activity().report(request);
             }
         };
-        return new RsdDocument(reading.preview(config, preview -> preview.generate(preview.plan().tables().get(0), progress)));
+        return new RsdDocument(reading.preview(
+                config, preview -> preview.generate(preview.plan().tables().get(0), progress)));
     }
 
     private static RsdDocument withColumns(RsdDocument document, RsdDocument found) {

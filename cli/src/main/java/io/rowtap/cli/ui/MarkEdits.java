@@ -1,12 +1,13 @@
 package io.rowtap.cli.ui;
-import io.rowtap.plan.RunSettings;
-import io.rowtap.text.Spelling;
+
+import io.rowtap.cli.draft.RsdDocument;
+import io.rowtap.mark.MarkSettings;
 import io.rowtap.mode.Modes;
 import io.rowtap.paging.PagingSettings;
-import io.rowtap.mark.MarkSettings;
-import java.util.List;
+import io.rowtap.plan.RunSettings;
 import io.rowtap.settings.Setting;
-import io.rowtap.cli.draft.RsdDocument;
+import io.rowtap.text.Spelling;
+import java.util.List;
 
 /** Keeps a table's settings sound when its mark goes. */
 final class MarkEdits {
@@ -23,7 +24,8 @@ final class MarkEdits {
     /** If a change of the column or the mode has left the table without a mark, the settings that need one go too. */
     static RsdDocument afterChangeOf(Setting<?> setting, RsdDocument changed) {
         String mode = Spelling.loose(changed.get(Modes.MODE));
-        boolean columnWent = setting.equals(MarkSettings.COLUMN) && !changed.has(setting) && !mode.matches("lastrun|token");
+        boolean columnWent =
+                setting.equals(MarkSettings.COLUMN) && !changed.has(setting) && !mode.matches("lastrun|token");
         if (!columnWent && !(setting.equals(Modes.MODE) && mode.matches("full|changes"))) {
             return changed;
         }

@@ -1,13 +1,12 @@
 package io.rowtap.cli.ui;
-import java.io.IOException;
 
 import io.rowtap.RowtapException;
 import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.cli.draft.RsdDocument.RsdColumn;
-import io.rowtap.mark.MarkSettings;
 import io.rowtap.row.RowSettings;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Type;
+import java.io.IOException;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
@@ -119,6 +118,4 @@ record ModelChange(ProfileFolder profile, String file) {
         }
         return renamed;
     }
-
-    
 }

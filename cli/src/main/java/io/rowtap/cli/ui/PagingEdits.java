@@ -1,11 +1,12 @@
 package io.rowtap.cli.ui;
-import io.rowtap.detect.PagingGuess;
-import io.rowtap.detect.PageSigns;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.rowtap.RowtapException;
+import io.rowtap.cli.draft.RsdDocument;
+import io.rowtap.detect.PageSigns;
+import io.rowtap.detect.PagingGuess;
 import io.rowtap.paging.PagingSettings;
 import io.rowtap.path.DataPath;
-import io.rowtap.cli.draft.RsdDocument;
-import com.fasterxml.jackson.databind.JsonNode;
 
 /** Changes a table's paging, and leaves no setting of the old one behind. */
 final class PagingEdits {
@@ -34,15 +35,19 @@ final class PagingEdits {
     static RsdDocument withNextPage(RsdDocument document, JsonNode node) {
         DataPath path = TreePaths.of(document).pathTo(node.path("steps"));
         boolean inRow = !path.absolute();
-        boolean isNext = node.path("siblings").propertyStream()
-                .anyMatch(member -> PageSigns.isNextRelation(member.getKey(), member.getValue().asText()));
+        boolean isNext = node.path("siblings")
+                .propertyStream()
+                .anyMatch(member -> PageSigns.isNextRelation(
+                        member.getKey(), member.getValue().asText()));
         if (isNext && !inRow) {
             // Its place in the list differs from page to page, and detection finds it by its relation.
             return withStyle(document, PagingSettings.DETECT);
         } else if (node.path("listed").asBoolean() && !inRow) {
-            throw new RowtapException("This value is in a list, where its place may change. Choose the link whose rel is next.");
+            throw new RowtapException(
+                    "This value is in a list, where its place may change. Choose the link whose rel is next.");
         }
-        String parameter = document.get(PagingSettings.TOKEN_PARAM, inRow ? "after" : PagingGuess.parameterFor(path.text()));
+        String parameter =
+                document.get(PagingSettings.TOKEN_PARAM, inRow ? "after" : PagingGuess.parameterFor(path.text()));
         RsdDocument unpaged = withStyle(document, "");
         return PagingGuess.isLink(Api.text(node, "value")) && !inRow
                 ? unpaged.with(PagingSettings.URL_PATH, path.text())

@@ -1,9 +1,10 @@
 package io.rowtap.cli.ui;
-import io.rowtap.slice.SliceSettings;
-import java.util.List;
-import java.io.IOException;
+
 import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.cli.draft.RsdDocument.RsdColumn;
+import io.rowtap.slice.SliceSettings;
+import java.io.IOException;
+import java.util.List;
 
 /** Gives a child its parent's key, without which its rows could neither be joined nor be told apart. */
 record ParentColumns(ProfileFolder profile) {
@@ -36,7 +37,9 @@ record ParentColumns(ProfileFolder profile) {
         List<RsdColumn> columns = parent.parses() ? parent.columns() : List.of();
         List<RsdColumn> key = columns.stream().filter(RsdColumn::key).toList();
         return key.isEmpty()
-                ? columns.stream().filter(column -> child.text().contains("{{parent." + column.name() + "}}")).toList()
+                ? columns.stream()
+                        .filter(column -> child.text().contains("{{parent." + column.name() + "}}"))
+                        .toList()
                 : key;
     }
 }

@@ -1,24 +1,26 @@
 package io.rowtap.cli.ui;
-import io.rowtap.cli.display.Display;
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
-import io.rowtap.source.SourceContext;
-import io.rowtap.cli.draft.TableName;
-import java.util.concurrent.CancellationException;
-import io.rowtap.RowtapException;
-import java.util.HashMap;
+
 import static java.util.Objects.requireNonNull;
-import java.io.IOException;
-import java.util.Map;
+
+import io.rowtap.RowtapException;
+import io.rowtap.cli.display.Display;
+import io.rowtap.cli.draft.TableName;
 import io.rowtap.plan.TablePlan;
 import io.rowtap.preview.Preview;
-import java.util.List;
-import java.util.function.UnaryOperator;
 import io.rowtap.row.Row;
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
+import io.rowtap.source.SourceContext;
 import io.rowtap.token.Body;
+import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the first pages of a table with the connector's own engine, and keeps what the page shows of that. */
 final class PreviewCollector implements Preview.Listener {
@@ -75,7 +77,8 @@ final class PreviewCollector implements Preview.Listener {
             String text = "Only the start was read, so it is not known whether the paging reaches an end.";
             return read.report(List.of(Check.open(text).with("whole")));
         }
-        var end = new PagingEnd(profile, file, requireNonNull(read.table), read.ending, read.rows + read.badRows, read.pages);
+        var end = new PagingEnd(
+                profile, file, requireNonNull(read.table), read.ending, read.rows + read.badRows, read.pages);
         return read.report(end.checks(read.first));
     }
 
@@ -83,7 +86,9 @@ final class PreviewCollector implements Preview.Listener {
     static PreviewReport ofSample(ProfileFolder profile, String file, Map<String, String> settings) {
         Map<String, String> config = new HashMap<>();
         settings.forEach((key, value) -> config.put(TableName.key("sample", key), value));
-        config.put(TableName.key("sample", SourceContext.URI.key()), Profiles.child(profile.path(), file).toUri().toString());
+        config.put(
+                TableName.key("sample", SourceContext.URI.key()),
+                Profiles.child(profile.path(), file).toUri().toString());
         return new PreviewCollector(profile, true).run(config).report(List.of());
     }
 
@@ -108,7 +113,8 @@ final class PreviewCollector implements Preview.Listener {
         }
         List<String> sheets = first == null ? List.of() : first.sheets();
         if (sheets.size() > 1) {
-            checks.add(Check.open("The workbook has the sheets " + String.join(", ", sheets) + ". The setting sheet chooses one, or * all."));
+            checks.add(Check.open("The workbook has the sheets " + String.join(", ", sheets)
+                    + ". The setting sheet chooses one, or * all."));
         }
         return new PreviewReport(
                 topics.values().stream().map(RowCounts::grid).toList(),

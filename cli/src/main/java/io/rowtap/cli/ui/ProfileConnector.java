@@ -1,7 +1,6 @@
 package io.rowtap.cli.ui;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.ByteArrayInputStream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.rowtap.RowtapException;
@@ -15,19 +14,18 @@ import io.rowtap.plan.Plan;
 import io.rowtap.row.FieldNames;
 import io.rowtap.rsd.Profile;
 import io.rowtap.rsd.vendor.ScriptSettings;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.UUID;
 
 /**
  * A profile as a connector: its connector.json, and what that file still lacks for {@code rowtap deploy} to take it.

@@ -1,38 +1,39 @@
 package io.rowtap.cli.ui;
-import io.rowtap.cli.deploy.ConnectorFile;
-import java.io.UncheckedIOException;
-import java.nio.file.LinkOption;
-import io.rowtap.cli.draft.TableName;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.nio.file.Files;
-import io.rowtap.slice.SliceSettings;
-import java.util.UUID;
 import static java.util.stream.Collectors.joining;
-import java.nio.file.NoSuchFileException;
-import io.rowtap.source.SourceContext;
-import java.nio.file.StandardCopyOption;
+
 import io.rowtap.RowtapException;
-import io.rowtap.settings.Type;
-import java.io.ByteArrayInputStream;
-import org.apache.commons.io.IOUtils;
-import java.nio.charset.CharacterCodingException;
-import java.io.OutputStream;
-import java.util.ArrayList;
-import io.rowtap.settings.Setting;
-import java.util.List;
-import java.io.IOException;
-import java.util.Map;
-import io.rowtap.cli.draft.RsdDocument;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import java.io.InputStream;
+import io.rowtap.cli.deploy.ConnectorFile;
 import io.rowtap.cli.draft.Literal;
+import io.rowtap.cli.draft.RsdDocument;
+import io.rowtap.cli.draft.TableName;
+import io.rowtap.settings.Setting;
+import io.rowtap.settings.Type;
+import io.rowtap.slice.SliceSettings;
+import io.rowtap.source.SourceContext;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 
 /** One profile's files, for one request of the page. */
 record ProfileFolder(Path path, Secrets secrets, Activity activity) {
     private static final long MAX_UPLOAD = 500 << 20;
     private static final String FILE = "(?i).*\\.(rs[dbt]|(nd|geo)?jsonl?|xml|rss|atom|[ctp]sv|txt|xlsx?|gz|zip)";
-    
 
     /** Its scripts, its samples and its connector's settings. */
     List<String> ownFiles() throws IOException {
@@ -42,7 +43,9 @@ record ProfileFolder(Path path, Secrets secrets, Activity activity) {
 
     /** Its scripts and samples. */
     List<String> files() throws IOException {
-        return ownFiles().stream().filter(name -> !name.equals(ConnectorFile.NAME)).toList();
+        return ownFiles().stream()
+                .filter(name -> !name.equals(ConnectorFile.NAME))
+                .toList();
     }
 
     /** The files that are tables. */
@@ -162,7 +165,8 @@ record ProfileFolder(Path path, Secrets secrets, Activity activity) {
         Profiles.move(path, checked(file), checked(name));
         for (String table : dependants) {
             RsdDocument document = read(table);
-            Stream<String> named = namedBy(document, file).map(any -> any.equalsIgnoreCase(nameOf(file)) ? nameOf(name) : any);
+            Stream<String> named =
+                    namedBy(document, file).map(any -> any.equalsIgnoreCase(nameOf(file)) ? nameOf(name) : any);
             write(table, document, document.with(settingThatNames(file), named.collect(joining(","))));
         }
         return name;
@@ -173,7 +177,9 @@ record ProfileFolder(Path path, Secrets secrets, Activity activity) {
         List<String> found = new ArrayList<>();
         for (String table : tables()) {
             RsdDocument document = readLeniently(table);
-            if (!table.equals(file) && document.parses() && namedBy(document, file).anyMatch(nameOf(file)::equalsIgnoreCase)) {
+            if (!table.equals(file)
+                    && document.parses()
+                    && namedBy(document, file).anyMatch(nameOf(file)::equalsIgnoreCase)) {
                 found.add(table);
             }
         }
@@ -183,7 +189,9 @@ record ProfileFolder(Path path, Secrets secrets, Activity activity) {
     /** The files of the tables that a table is a child of. */
     List<String> parentsOf(RsdDocument child) throws IOException {
         List<String> named = child.parses() ? Type.split(child.get(SliceSettings.PARENT), ",") : List.of();
-        return tables().stream().filter(table -> named.stream().anyMatch(tableOf(table)::equalsIgnoreCase)).toList();
+        return tables().stream()
+                .filter(table -> named.stream().anyMatch(tableOf(table)::equalsIgnoreCase))
+                .toList();
     }
 
     private static Stream<String> namedBy(RsdDocument table, String file) {

@@ -77,6 +77,11 @@ record ProfileOnCluster(ProfileConnector connector, ConnectClient connect, Deplo
         return new ProfileOnCluster(connector, connect, new Deployment(wanted, found.running()), portable.redactor());
     }
 
+    /** As it would be deployed. That takes a validation, which a mere look does without. */
+    ProfileOnCluster tuned() throws IOException, InterruptedException {
+        return new ProfileOnCluster(connector, connect, deployment.tuned(connect), redactor);
+    }
+
     Look look() throws IOException, InterruptedException {
         boolean taken = deployment.otherProfile().isPresent();
         ConnectorState state = deployment.isNew() || taken ? null : ConnectorState.of(deployed(), deployment, redactor);

@@ -1,28 +1,30 @@
 package io.rowtap.cli.ui;
-import io.rowtap.settings.ProviderReference;
-import java.util.HashMap;
+
 import static java.util.Objects.requireNonNull;
+
+import io.rowtap.RowtapException;
+import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.cli.draft.RsdSecrets;
 import io.rowtap.cli.draft.TableName;
-import java.util.HashSet;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Stream;
-import org.apache.kafka.common.config.ConfigException;
-import io.rowtap.rsd.vendor.ScriptSettings;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import io.rowtap.RowtapException;
 import io.rowtap.cli.kafka.Providers;
 import io.rowtap.plan.Plan;
-import java.util.Collection;
 import io.rowtap.preview.Preview;
-import java.util.function.Function;
+import io.rowtap.rsd.vendor.ScriptSettings;
+import io.rowtap.settings.ProviderReference;
 import io.rowtap.storage.FileRoots;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import io.rowtap.cli.draft.RsdDocument;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.ConfigException;
 
 /** Has the connector's own engine check and read a profile's tables. */
 record ProfileReading(ProfileFolder profile) {
@@ -38,10 +40,12 @@ record ProfileReading(ProfileFolder profile) {
             if (mayInclude(table)) {
                 own.addAll(included);
             }
-            secrets.keySet().removeIf(name -> own.contains(name) && !profile.secrets().isFor(name, origin));
+            secrets.keySet()
+                    .removeIf(name -> own.contains(name) && !profile.secrets().isFor(name, origin));
             used.addAll(own);
         }
-        Map<String, String> config = new TreeMap<>(Map.of(ScriptSettings.LOCATION.key(), profile.path().toString()));
+        Map<String, String> config = new TreeMap<>(
+                Map.of(ScriptSettings.LOCATION.key(), profile.path().toString()));
         secrets.forEach((name, secret) -> {
             if (used.contains(name)) {
                 config.put(ScriptSettings.CONNECTION.prefix() + name, secret);
@@ -87,9 +91,16 @@ record ProfileReading(ProfileFolder profile) {
         } catch (RowtapException shownUnderDeploy) {
             return Map.of();
         }
-        settings.entrySet().removeIf(setting -> ScriptSettings.CONNECTION.matches(setting.getKey())
-                && (profile.secrets().has(setting.getKey().substring(ScriptSettings.CONNECTION.prefix().length()))
-                        || ProviderReference.in(setting.getValue(), true).findAny().isPresent()));
+        settings.entrySet()
+                .removeIf(setting -> ScriptSettings.CONNECTION.matches(setting.getKey())
+                        && (profile.secrets()
+                                        .has(setting.getKey()
+                                                .substring(ScriptSettings.CONNECTION
+                                                        .prefix()
+                                                        .length()))
+                                || ProviderReference.in(setting.getValue(), true)
+                                        .findAny()
+                                        .isPresent()));
         return settings;
     }
 
@@ -114,7 +125,8 @@ record ProfileReading(ProfileFolder profile) {
     }
 
     private FileRoots roots() {
-        return new FileRoots(Stream.concat(Stream.of(profile.path()), FileRoots.ofThisProcess().folders().stream()).toList());
+        return new FileRoots(Stream.concat(Stream.of(profile.path()), FileRoots.ofThisProcess().folders().stream())
+                .toList());
     }
 
     /** Runs a preview that the user can cancel, and keeps the refresh token that a provider may give meanwhile. */

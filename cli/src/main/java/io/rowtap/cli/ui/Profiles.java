@@ -1,10 +1,9 @@
 package io.rowtap.cli.ui;
-import io.rowtap.cli.draft.TableName;
-import java.util.Optional;
 
 import static java.util.Objects.requireNonNullElse;
 
 import io.rowtap.RowtapException;
+import io.rowtap.cli.draft.TableName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -12,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -80,7 +80,8 @@ final class Profiles {
 
     /** A name may change in its case alone. */
     static void move(Path folder, String name, String newName) throws IOException {
-        Files.move(child(folder, name), name.equalsIgnoreCase(newName) ? child(folder, newName) : vacant(folder, newName));
+        Files.move(
+                child(folder, name), name.equalsIgnoreCase(newName) ? child(folder, newName) : vacant(folder, newName));
     }
 
     /** Deletes only what the page has shown, as the folder may be one that was never a profile. */
@@ -118,8 +119,9 @@ final class Profiles {
     /** The path of an entry of a folder. Every name from the page goes through here, so none can lead outside. */
     static Path child(Path folder, String name) {
         if (!isName(name) || Files.isSymbolicLink(folder.resolve(name))) {
-            throw new RowtapException("\"" + RowtapException.excerpt(name)
-                    + "\" cannot be used. A name starts with no dot, has none of / \\ : * ? \" < > | { }, and is no link.");
+            throw new RowtapException(
+                    "\"" + RowtapException.excerpt(name)
+                            + "\" cannot be used. A name starts with no dot, has none of / \\ : * ? \" < > | { }, and is no link.");
         }
         return folder.resolve(name);
     }
@@ -127,7 +129,9 @@ final class Profiles {
     /** The path for a new entry. Its name must be new in any case, as tables and some disks ignore that. */
     static Path vacant(Path folder, String name) throws IOException {
         Path path = child(folder, name);
-        Optional<String> twin = namesIn(folder, any -> true).stream().filter(name::equalsIgnoreCase).findFirst();
+        Optional<String> twin = namesIn(folder, any -> true).stream()
+                .filter(name::equalsIgnoreCase)
+                .findFirst();
         if (twin.isPresent()) {
             throw new RowtapException(twin.get() + " exists already. Choose another name.");
         }

@@ -1,11 +1,11 @@
 package io.rowtap.cli.ui;
-import io.rowtap.row.ColumnType;
 
 import io.rowtap.RowtapException;
 import io.rowtap.cli.display.Display;
 import io.rowtap.detect.TypeGuess;
 import io.rowtap.format.Formats;
 import io.rowtap.format.Packing;
+import io.rowtap.row.ColumnType;
 import io.rowtap.settings.Settings;
 import io.rowtap.text.Dates;
 import io.rowtap.token.Body;
@@ -15,7 +15,6 @@ import io.rowtap.token.Tokens;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -56,20 +55,22 @@ final class ResponseTree {
     record Response(ResponseNode tree, List<String> sheets) {}
 
     /** Null if the response does not parse. The engine reads it next, and reports why. */
-    static @Nullable Response of(Body response, Settings settings, UnaryOperator<String> redact)
-            throws IOException {
+    static @Nullable Response of(Body response, Settings settings, UnaryOperator<String> redact) throws IOException {
         if (!response.isRepeatable()) {
             response.spool();
         }
         List<Response> files = new ArrayList<>();
         Formats formats = new Formats(settings);
         try {
-            Packing.unpack(response, (body, alone) -> {
-                List<String> sheets = formats.sheetsOf(body);
-                try (Tokens in = formats.choose(body, List::of, false).open(body)) {
-                    files.add(new Response(new ResponseTree(redact).root(in), sheets));
-                }
-            }, () -> true);
+            Packing.unpack(
+                    response,
+                    (body, alone) -> {
+                        List<String> sheets = formats.sheetsOf(body);
+                        try (Tokens in = formats.choose(body, List::of, false).open(body)) {
+                            files.add(new Response(new ResponseTree(redact).root(in), sheets));
+                        }
+                    },
+                    () -> true);
         } catch (RowtapException | CharacterCodingException unreadable) {
             return null;
         }
@@ -78,12 +79,15 @@ final class ResponseTree {
 
     private ResponseNode root(Tokens in) throws IOException {
         ResponseNode documents = container(in, "", List.of(), Kind.ARRAY);
-        values.forEach((names, cells) -> types.put(TreePaths.id(names), TypeGuess.of(cells, Dates.Order.UNKNOWN, false).toString()));
+        values.forEach((names, cells) -> types.put(
+                TreePaths.id(names),
+                TypeGuess.of(cells, Dates.Order.UNKNOWN, false).toString()));
         return typed("", documents.size == 1 ? documents.children.get(0) : documents);
     }
 
     private ResponseNode typed(Object step, ResponseNode node) {
-        var children = node.children.stream().map(child -> typed(child.step, child)).toList();
+        var children =
+                node.children.stream().map(child -> typed(child.step, child)).toList();
         String type = children.isEmpty() ? types.getOrDefault(node.place, node.type) : node.type;
         return new ResponseNode(step, node.place, node.kind, node.value, type, node.size, children);
     }
@@ -98,7 +102,10 @@ final class ResponseTree {
 
     private static boolean isInList(ResponseNode child, ResponseNode parent) {
         return child.step instanceof Integer
-                || parent.children.stream().filter(other -> other.step.equals(child.step)).count() > 1;
+                || parent.children.stream()
+                                .filter(other -> other.step.equals(child.step))
+                                .count()
+                        > 1;
     }
 
     /** The ids of the lists of objects under a node, the outer first. In XML a list is an element that repeats. */
@@ -136,7 +143,9 @@ final class ResponseTree {
     }
 
     private static List<String> within(List<String> names, Kind container, Tokens member) throws IOException {
-        return container == Kind.ARRAY ? names : Stream.concat(names.stream(), Stream.of(member.name())).toList();
+        return container == Kind.ARRAY
+                ? names
+                : Stream.concat(names.stream(), Stream.of(member.name())).toList();
     }
 
     private ResponseNode container(Tokens in, Object step, List<String> names, Kind kind) throws IOException {
@@ -161,7 +170,8 @@ final class ResponseTree {
     private ResponseNode node(
             Object step, List<String> names, Kind kind, Cell value, int size, List<ResponseNode> children) {
         String shown = Display.cut(redact.apply(value.text()));
-        return new ResponseNode(step, TreePaths.id(names), name(kind), shown, ColumnType.STRING.toString(), size, children);
+        return new ResponseNode(
+                step, TreePaths.id(names), name(kind), shown, ColumnType.STRING.toString(), size, children);
     }
 
     private static String name(Kind kind) {

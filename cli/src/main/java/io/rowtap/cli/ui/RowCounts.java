@@ -1,18 +1,19 @@
 package io.rowtap.cli.ui;
+
+import io.rowtap.RowtapException;
+import io.rowtap.cli.display.Display;
+import io.rowtap.cli.draft.RsdDocument.RsdColumn;
+import io.rowtap.row.Layout;
+import io.rowtap.row.Row;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import io.rowtap.cli.display.Display;
-import io.rowtap.RowtapException;
-import java.util.ArrayList;
-import java.util.HashSet;
-import io.rowtap.row.Row;
-import io.rowtap.row.Layout;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import java.util.stream.Stream;
-import io.rowtap.cli.draft.RsdDocument.RsdColumn;
-import java.util.BitSet;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the rows of one topic show of its key and its columns. */
 final class RowCounts {
@@ -66,16 +67,23 @@ final class RowCounts {
         List<Check> checks = new ArrayList<>();
         String table = layout().table();
         if (keys.size() < keyedRows) {
-            checks.add(Check.doubt(Display.count(keyedRows, "row") + " of " + table + " have only " + Display.count(keys.size(), "key")
-                    + ", so a sink would keep only the last of each. Tick columns that are unique together."));
+            checks.add(Check.doubt(
+                    Display.count(keyedRows, "row") + " of " + table + " have only " + Display.count(keys.size(), "key")
+                            + ", so a sink would keep only the last of each. Tick columns that are unique together."));
         } else if (keyedRows > 0) {
             checks.add(Check.passed("No key of " + table + " repeats in " + Display.count(keyedRows, "row") + "."));
         }
         List<String> names = layout().names();
-        List<String> blank = IntStream.range(0, names.size()).filter(i -> !filled.get(i)).mapToObj(names::get).toList();
+        List<String> blank = IntStream.range(0, names.size())
+                .filter(i -> !filled.get(i))
+                .mapToObj(names::get)
+                .toList();
         if (!blank.isEmpty()) {
             String text = "Null in every row: " + RowtapException.excerpt(String.join(", ", blank)) + ".";
-            checks.add(blank.size() == names.size() ? Check.doubt(text + " Check the repeating element.") : Check.open(text));
+            checks.add(
+                    blank.size() == names.size()
+                            ? Check.doubt(text + " Check the repeating element.")
+                            : Check.open(text));
         }
         return checks.stream();
     }

@@ -1,10 +1,11 @@
 package io.rowtap.cli.ui;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.stream.Stream;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
+
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The connection values of one profile. They are never written anywhere, and go only to the origins that they were given for. */
 final class Secrets {
@@ -15,9 +16,15 @@ final class Secrets {
 
     /** The same value for another origin is for both. Another value replaces it for all. */
     void put(String name, String value, String origin) {
-        byName.merge(name, new Secret(value, Set.of(origin)), (old, given) -> old.value.equals(value)
-                ? new Secret(value, Stream.concat(old.origins.stream(), Stream.of(origin)).collect(Collectors.toSet()))
-                : given);
+        byName.merge(
+                name,
+                new Secret(value, Set.of(origin)),
+                (old, given) -> old.value.equals(value)
+                        ? new Secret(
+                                value,
+                                Stream.concat(old.origins.stream(), Stream.of(origin))
+                                        .collect(Collectors.toSet()))
+                        : given);
     }
 
     void clear(String name) {
@@ -46,6 +53,7 @@ final class Secrets {
 
     /** Follows a refresh token that its provider has replaced. */
     void replace(String old, String current) {
-        byName.replaceAll((name, secret) -> secret.value.strip().equals(old) ? new Secret(current, secret.origins) : secret);
+        byName.replaceAll(
+                (name, secret) -> secret.value.strip().equals(old) ? new Secret(current, secret.origins) : secret);
     }
 }

@@ -1,17 +1,21 @@
 package io.rowtap.cli.ui;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.rowtap.RowtapException;
+import io.rowtap.cli.draft.Literal;
+import io.rowtap.cli.draft.RsdDocument;
+import io.rowtap.paging.PagingSettings;
+import io.rowtap.plan.AllSettings;
+import io.rowtap.plan.SideBySide;
+import io.rowtap.row.ColumnType;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Type;
-import io.rowtap.row.ColumnType;
-import io.rowtap.plan.AllSettings;
-import io.rowtap.RowtapException;
-import io.rowtap.paging.PagingSettings;
-import java.util.Optional;
-import com.fasterxml.jackson.databind.JsonNode;
-import io.rowtap.cli.draft.Literal;
-import java.util.List;
+import io.rowtap.source.Concurrency;
+import io.rowtap.source.SourceContext;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
-import io.rowtap.cli.draft.RsdDocument;
+import java.util.Optional;
 
 /** Makes one change to a table. An edit names what it changes, and the version of the file that it was made on. */
 record TableEdit(ProfileFolder profile, String file) {
@@ -40,7 +44,7 @@ record TableEdit(ProfileFolder profile, String file) {
         return switch (Api.text(edit, "kind")) {
             case "text" -> new RsdDocument(value);
             case "nothing" -> old;
-            case "settings" -> withSettings(old, Api.texts(edit.path("values")));
+            case "settings" -> sideBySide(old, withSettings(old, Api.texts(edit.path("values"))));
             case "input" -> old.withInput(name, edit.path("value").isNull() ? null : value);
             case "secret" -> new TableSecrets(profile, file).withValue(old, name, value);
             case "clear secret" -> {
@@ -50,12 +54,21 @@ record TableEdit(ProfileFolder profile, String file) {
             case "column" -> ColumnEdits.withParts(old, edit.path("column"), edit.path("parts"));
             case "add column" -> ColumnEdits.plus(old, name, value, ColumnType.STRING.toString());
             case "remove column" -> ColumnEdits.without(old, ColumnEdits.named(edit.path("column")));
-            case "pick" -> ColumnEdits.withRole(old, Api.text(edit, "role"), edit.path("steps"), Api.text(edit, "type"));
+            case "pick" ->
+                ColumnEdits.withRole(old, Api.text(edit, "role"), edit.path("steps"), Api.text(edit, "type"));
             case "next page" -> PagingEdits.withNextPage(old, edit);
             case "paging" -> PagingEdits.withStyle(old, value);
-            case "parent" -> new ParentColumns(profile).withParent(old, value);
+            case "parent" -> sideBySide(old, new ParentColumns(profile).withParent(old, value));
             default -> throw new IllegalArgumentException("There is no such edit.");
         };
+    }
+
+    /** Chooses {@code concurrency=auto} with the edit that makes it of use. */
+    private static RsdDocument sideBySide(RsdDocument old, RsdDocument edited) {
+        boolean hasBecomePossible = !old.has(SourceContext.CONCURRENCY)
+                && !SideBySide.isPossible(old.settings())
+                && SideBySide.isPossible(edited.settings());
+        return hasBecomePossible ? edited.with(SourceContext.CONCURRENCY, Concurrency.AUTO) : edited;
     }
 
     /** Saves nothing, so other edits can be made while the source is slow. */
@@ -67,7 +80,9 @@ record TableEdit(ProfileFolder profile, String file) {
             case "detect" -> detection.addAll(old);
             case "find paging" -> detection.addAll(PagingEdits.withStyle(old, PagingSettings.DETECT));
             case "rows" -> detection.withRowsAt(old, value);
-            case "pick rows" -> detection.withRowsAt(old, TreePaths.of(old).plus(TreePaths.names(edit.path("steps")), !old.hasModel("Document")));
+            case "pick rows" ->
+                detection.withRowsAt(
+                        old, TreePaths.of(old).plus(TreePaths.names(edit.path("steps")), !old.hasModel("Document")));
             case "model" -> new ModelChange(profile, file).apply(old, value);
             default -> throw new IllegalArgumentException("There is no such edit.");
         };

@@ -1,21 +1,22 @@
 package io.rowtap.cli.ui;
+
+import io.rowtap.cli.draft.Literal;
+import io.rowtap.cli.draft.RsdDocument;
+import io.rowtap.cli.draft.RsdSecrets;
 import io.rowtap.cli.draft.TableName;
 import io.rowtap.settings.ProviderReference;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.function.Predicate;
-import java.util.TreeSet;
-import java.util.regex.Matcher;
-import io.rowtap.cli.draft.RsdSecrets;
-import java.util.stream.Stream;
-import io.rowtap.cli.draft.Literal;
-import java.util.List;
 import java.io.IOException;
-import io.rowtap.cli.draft.RsdDocument;
-import java.util.function.UnaryOperator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The secrets of one table. A profile's tables share their connection values, so the names must differ between origins,
@@ -48,13 +49,17 @@ final class TableSecrets {
 
     /** The values in a text that look secret, or that are known to be. */
     List<Literal> suspects(RsdDocument document) {
-        return RsdSecrets.literals(document).stream().filter(literal -> literal.proposed() || isKnown(literal)).toList();
+        return RsdSecrets.literals(document).stream()
+                .filter(literal -> literal.proposed() || isKnown(literal))
+                .toList();
     }
 
     /** Those that an edit has brought, and that the user has yet to judge. */
     List<Literal> undecided(RsdDocument before, RsdDocument after) {
         List<Literal> old = RsdSecrets.literals(before);
-        return suspects(after).stream().filter(literal -> !old.contains(literal) && !isKnown(literal)).toList();
+        return suspects(after).stream()
+                .filter(literal -> !old.contains(literal) && !isKnown(literal))
+                .toList();
     }
 
     private boolean isKnown(Literal literal) {
@@ -82,7 +87,8 @@ final class TableSecrets {
     /** A reference such as ${env:TOKEN} is no secret. */
     private List<Literal> known() {
         return secrets.values().entrySet().stream()
-                .filter(secret -> ProviderReference.in(secret.getValue(), true).findAny().isEmpty())
+                .filter(secret ->
+                        ProviderReference.in(secret.getValue(), true).findAny().isEmpty())
                 .map(secret -> Literal.known(secret.getKey(), secret.getValue()))
                 .toList();
     }
@@ -104,7 +110,9 @@ final class TableSecrets {
         Set<String> own = namesIn(document);
         return TableName.firstFree(
                 RsdSecrets.connectionName(table, wanted),
-                name -> !secrets.has(name) && !own.contains(name) && users(name).findAny().isEmpty());
+                name -> !secrets.has(name)
+                        && !own.contains(name)
+                        && users(name).findAny().isEmpty());
     }
 
     /** Gives a setting such as {@code password} what was typed into its field, whatever that is. */
@@ -122,7 +130,9 @@ final class TableSecrets {
     RsdDocument withValue(RsdDocument document, String name, String value) {
         String origin = RsdSecrets.origin(document);
         boolean taken = !value.equals(secrets.values().get(name))
-                && users(name).map(RsdSecrets::origin).anyMatch(other -> !other.equals(origin) && secrets.isFor(name, other));
+                && users(name)
+                        .map(RsdSecrets::origin)
+                        .anyMatch(other -> !other.equals(origin) && secrets.isFor(name, other));
         String own = taken ? freeName(name, document) : name;
         secrets.put(own, value, origin);
         return taken ? renamed(document, any -> any.equalsIgnoreCase(name) ? own : any) : document;
@@ -136,12 +146,15 @@ final class TableSecrets {
         Predicate<String> free = name -> users(name).findAny().isEmpty()
                 ? !secrets.has(name)
                 : known && users(name).allMatch(user -> RsdSecrets.origin(user).equals(origin));
-        return renamed(document, name -> TableName.firstFree(RsdSecrets.connectionName(table, owner + "_" + name), free));
+        return renamed(
+                document, name -> TableName.firstFree(RsdSecrets.connectionName(table, owner + "_" + name), free));
     }
 
     private static RsdDocument renamed(RsdDocument document, UnaryOperator<String> names) {
-        return new RsdDocument(REFERENCE.matcher(document.text())
-                .replaceAll(use -> Matcher.quoteReplacement(use.group().replaceFirst("\\..*", ".") + names.apply(use.group(2)))));
+        return new RsdDocument(REFERENCE
+                .matcher(document.text())
+                .replaceAll(use ->
+                        Matcher.quoteReplacement(use.group().replaceFirst("\\..*", ".") + names.apply(use.group(2)))));
     }
 
     private Stream<RsdDocument> users(String name) {

@@ -1,25 +1,26 @@
 package io.rowtap.cli.ui;
-import java.util.regex.Matcher;
-import io.rowtap.cli.draft.RsdSecrets;
-import java.util.stream.Stream;
-import io.rowtap.rsd.vendor.ScriptSettings;
-import java.util.stream.Collectors;
-import io.rowtap.settings.Setting;
-import io.rowtap.rsd.vendor.Info;
-import io.rowtap.plan.TablePlan;
-import io.rowtap.plan.Problem;
-import java.util.TreeMap;
-import java.util.Set;
-import io.rowtap.plan.AllSettings;
-import io.rowtap.sql.SqlSettings;
+
 import io.rowtap.cli.draft.Literal;
-import java.util.regex.Pattern;
-import io.rowtap.plan.Plan;
-import java.util.List;
-import java.io.IOException;
-import java.util.Map;
 import io.rowtap.cli.draft.RsdDocument;
+import io.rowtap.cli.draft.RsdSecrets;
+import io.rowtap.plan.AllSettings;
+import io.rowtap.plan.Plan;
+import io.rowtap.plan.Problem;
+import io.rowtap.plan.TablePlan;
+import io.rowtap.rsd.vendor.Info;
+import io.rowtap.rsd.vendor.ScriptSettings;
+import io.rowtap.settings.Setting;
+import io.rowtap.sql.SqlSettings;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A table as the form and the editor show it.
@@ -65,7 +66,8 @@ record TableView(
         RsdDocument form = document.parses() ? document : new RsdDocument("<script/>");
         Map<String, String> inputs = form.inputs();
         INPUT.matcher(document.text()).results().forEach(use -> inputs.putIfAbsent(use.group(1), ""));
-        Optional<Plan> plan = ProfileFolder.isTable(file) ? Optional.of(new ProfileReading(profile).plan(file)) : Optional.empty();
+        Optional<Plan> plan =
+                ProfileFolder.isTable(file) ? Optional.of(new ProfileReading(profile).plan(file)) : Optional.empty();
         Stream<Problem> problems = plan.stream().flatMap(own -> own.problems().stream());
         return new TableView(
                 document.text(),
@@ -74,23 +76,32 @@ record TableView(
                 form.settings(),
                 plan.map(own -> elsewhere(own, form)).orElse(Map.of()),
                 form.columns(),
-                form.columns().stream().map(RsdDocument.RsdColumn::type).filter(type -> !Info.isType(type)).toList(),
+                form.columns().stream()
+                        .map(RsdDocument.RsdColumn::type)
+                        .filter(type -> !Info.isType(type))
+                        .toList(),
                 inputs,
                 secrets(profile.secrets(), document, plan),
                 new TableSecrets(profile, file).suspects(document),
                 TreePaths.roles(form),
                 problems.map(problem -> finding(problem.message(), file, form)).toList(),
-                plan.stream().flatMap(own -> own.advice().stream()).map(TableView::withoutTable).toList());
+                plan.stream()
+                        .flatMap(own -> own.advice().stream())
+                        .map(TableView::withoutTable)
+                        .toList());
     }
 
     private static Map<String, String> elsewhere(Plan plan, RsdDocument form) {
         Map<String, String> others = new TreeMap<>();
         for (TablePlan table : plan.tables()) {
             Set<String> configured = table.table().configured().keys().collect(Collectors.toSet());
-            table.settings().keys()
+            table.settings()
+                    .keys()
                     .filter(key -> configured.contains(key) || !form.settings().containsKey(key))
-                    .filter(key -> !AllSettings.catalog().reaches(key, Setting.Reach.CONNECTOR) && !ScriptSettings.CONNECTION.matches(key))
-                    .forEach(key -> others.put(key, plan.redactor().redactSecrets(table.settings().written(key))));
+                    .filter(key -> !AllSettings.catalog().reaches(key, Setting.Reach.CONNECTOR)
+                            && !ScriptSettings.CONNECTION.matches(key))
+                    .forEach(key -> others.put(
+                            key, plan.redactor().redactSecrets(table.settings().written(key))));
         }
         return others;
     }
@@ -98,19 +109,23 @@ record TableView(
     private static Map<String, SecretState> secrets(Secrets kept, RsdDocument document, Optional<Plan> plan) {
         Set<String> names = TableSecrets.namesIn(document);
         String prefix = ScriptSettings.CONNECTION.prefix();
-        plan.stream().flatMap(own -> own.tables().stream()).flatMap(table -> table.needs().all().stream())
+        plan.stream()
+                .flatMap(own -> own.tables().stream())
+                .flatMap(table -> table.needs().all().stream())
                 .filter(ScriptSettings.CONNECTION::matches)
                 .forEach(key -> names.add(key.substring(prefix.length())));
         String origin = RsdSecrets.origin(document);
         Map<String, SecretState> states = new TreeMap<>();
         for (String name : names) {
             String problem = kept.isFor(name, origin)
-                    ? plan.stream().flatMap(own -> own.missing().stream())
+                    ? plan.stream()
+                            .flatMap(own -> own.missing().stream())
                             .filter(missing -> missing.key().equalsIgnoreCase(prefix + name))
                             .map(Problem::message)
                             .findFirst()
                             .orElse("")
-                    : name + " was given for " + String.join(", ", kept.originsOf(name)) + ", and is not sent to " + origin + " unless you enter it again.";
+                    : name + " was given for " + String.join(", ", kept.originsOf(name)) + ", and is not sent to "
+                            + origin + " unless you enter it again.";
             states.put(name, new SecretState(kept.has(name), kept.has(name) ? problem : ""));
         }
         return states;

@@ -1,7 +1,6 @@
 package io.rowtap.cli.ui;
+
 import static java.util.stream.Collectors.joining;
-import java.util.Locale;
-import io.rowtap.token.Format;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowtap.RowtapException;
@@ -11,10 +10,12 @@ import io.rowtap.paging.PagingSettings;
 import io.rowtap.path.DataPath;
 import io.rowtap.row.RowSettings;
 import io.rowtap.settings.Type;
+import io.rowtap.token.Format;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;

@@ -1,6 +1,4 @@
 package io.rowtap.cli.ui;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Optional;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -19,7 +17,9 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import okhttp3.HttpUrl;
@@ -108,9 +108,10 @@ public final class Workbench implements AutoCloseable {
             underWay.put(id, activity);
             InputStream body = exchange.getRequestBody();
             result = switch (action) {
-                case "upload" -> api.profiles()
-                        .open(String.valueOf(url.queryParameter("profile")), activity)
-                        .upload(String.valueOf(url.queryParameter("file")), body);
+                case "upload" ->
+                    api.profiles()
+                            .open(String.valueOf(url.queryParameter("profile")), activity)
+                            .upload(String.valueOf(url.queryParameter("file")), body);
                 case "progress" -> activityOf(body).map(Activity::progress).orElse("");
                 case "cancel" -> activityOf(body).map(Activity::cancel).orElse(false);
                 default -> api.call(action, JSON.readTree(body), activity);

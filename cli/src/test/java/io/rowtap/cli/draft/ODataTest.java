@@ -117,12 +117,7 @@ class ODataTest {
         assertThat(table.settings())
                 .containsAllEntriesOf(
                         Map.of("uri", uri, "repeat.element", "/value", "page.url.path", "/@odata.nextLink"));
-        assertThat(Plan.of(Map.of(
-                                "table.t.rsd",
-                                table.text(),
-                                
-                                "input.server",
-                                "https://example.com"))
+        assertThat(Plan.of(Map.of("table.t.rsd", table.text(), "input.server", "https://example.com"))
                         .problems())
                 .isEmpty();
     }

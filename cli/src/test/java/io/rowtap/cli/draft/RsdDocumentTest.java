@@ -2,14 +2,7 @@ package io.rowtap.cli.draft;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class RsdDocumentTest {
     private static final RsdDocument BY_HAND = new RsdDocument("""
@@ -47,10 +40,13 @@ class RsdDocumentTest {
 
     @Test
     void aNewNameLeavesAWrittenPathAloneAndKeepsAnImpliedOne() {
-        RsdDocument two = new RsdDocument("<script><info><attr name='a' xPath='x'/><attr name='b' internalname='y'/></info></script>");
-        assertThat(two.withColumn(0, new RsdDocument.RsdColumn("c", "string", "x", false)).text())
+        RsdDocument two = new RsdDocument(
+                "<script><info><attr name='a' xPath='x'/><attr name='b' internalname='y'/></info></script>");
+        assertThat(two.withColumn(0, new RsdDocument.RsdColumn("c", "string", "x", false))
+                        .text())
                 .isEqualTo(two.text().replace("'a'", "\"c\""));
-        assertThat(two.withColumn(1, new RsdDocument.RsdColumn("c", "string", "y", false)).columns())
+        assertThat(two.withColumn(1, new RsdDocument.RsdColumn("c", "string", "y", false))
+                        .columns())
                 .extracting(RsdDocument.RsdColumn::path)
                 .containsExactly("x", "y");
     }

@@ -1,34 +1,42 @@
 package io.rowtap.cli.draft;
-import java.io.IOException;
-import java.util.Random;
-import java.util.HashMap;
+
 import static java.util.stream.Collectors.joining;
-import java.net.InetAddress;
-import io.rowtap.storage.FileRoots;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import io.rowtap.preview.Preview;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import okhttp3.HttpUrl;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.concurrent.CopyOnWriteArrayList;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
-import java.net.InetSocketAddress;
-import okio.ByteString;
+import io.rowtap.preview.Preview;
+import io.rowtap.storage.FileRoots;
 import io.rowtap.text.Escaping;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
 import java.util.List;
-import org.junit.jupiter.api.Test;
 import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import okhttp3.HttpUrl;
+import okio.ByteString;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RsdSecretsTest {
     private static ShareableRsd asProposed(String text) {
         RsdDocument document = new RsdDocument(text);
-        return ShareableRsd.of("t", document, RsdSecrets.literals(document).stream().filter(Literal::proposed).toList());
+        return ShareableRsd.of(
+                "t",
+                document,
+                RsdSecrets.literals(document).stream().filter(Literal::proposed).toList());
     }
 
     private static RsdDocument hide(String text, String secret) {
-        return RsdSecrets.hide(new RsdDocument(text), Literal.known("s", secret), (name, value) -> value.equals(secret) ? "s" : "other");
+        return RsdSecrets.hide(
+                new RsdDocument(text),
+                Literal.known("s", secret),
+                (name, value) -> value.equals(secret) ? "s" : "other");
     }
 
     @ParameterizedTest
@@ -62,25 +70,35 @@ class RsdSecretsTest {
     void whatIsProposedLeavesAndNothingElseChanges(String tags, String expected) {
         String text = "<script>" + tags + "</script>";
         RsdDocument document = new RsdDocument(text);
-        List<Literal> proposed = RsdSecrets.literals(document).stream().filter(Literal::proposed).toList();
-        assertThat(proposed).extracting(Literal::value).containsExactly(expected == null ? new String[0] : expected.split(",", -1));
+        List<Literal> proposed =
+                RsdSecrets.literals(document).stream().filter(Literal::proposed).toList();
+        assertThat(proposed)
+                .extracting(Literal::value)
+                .containsExactly(expected == null ? new String[0] : expected.split(",", -1));
         for (Literal secret : proposed) {
             document = RsdSecrets.hide(document, secret, (name, value) -> "s");
-            assertThat(new SecretForms(secret.value()).offsetsIn(document.text())).isEmpty();
+            assertThat(new SecretForms(secret.value()).offsetsIn(document.text()))
+                    .isEmpty();
         }
         assertThat(document.text().contains("connection.s")).isEqualTo(expected != null);
     }
 
     @Test
     void aShortSecretLeavesOnlyWhereItIsAWholeValue() {
-        assertThat(hide("<set attr='URI' value='http://h/open/reopen?pin=open&amp;to=opener'/><attr name='open'/>", "open").text())
-                .isEqualTo("<set attr='URI' value=\"http://h/open/reopen?pin=[_connection.s]&amp;to=opener\"/><attr name='open'/>");
+        assertThat(hide(
+                                "<set attr='URI' value='http://h/open/reopen?pin=open&amp;to=opener'/><attr name='open'/>",
+                                "open")
+                        .text())
+                .isEqualTo(
+                        "<set attr='URI' value=\"http://h/open/reopen?pin=[_connection.s]&amp;to=opener\"/><attr name='open'/>");
     }
 
     @Test
     void aSecretThatCannotBeReferredToIsRefused() {
-        RsdDocument commented = new RsdDocument("<script>\n<!-- " + ByteString.encodeUtf8("me:k3y-k3y-k3y").base64() + " --></script>");
-        assertThatThrownBy(() -> RsdSecrets.checkNotGained(new RsdDocument(""), commented, Literal.known("key", "k3y-k3y-k3y")))
+        RsdDocument commented = new RsdDocument(
+                "<script>\n<!-- " + ByteString.encodeUtf8("me:k3y-k3y-k3y").base64() + " --></script>");
+        assertThatThrownBy(() ->
+                        RsdSecrets.checkNotGained(new RsdDocument(""), commented, Literal.known("key", "k3y-k3y-k3y")))
                 .hasMessageContaining("Line 2")
                 .hasMessageNotContaining("k3y");
         RsdSecrets.checkNotGained(commented, commented, Literal.known("key", "k3y-k3y-k3y"));
@@ -88,20 +106,25 @@ class RsdSecretsTest {
 
     @Test
     void aPasswordIsNotThatOfOtherTables() {
-        assertThat(asProposed("<script><set attr='Password' value='hush'/></script>").connections()).containsOnlyKeys("t_password");
+        assertThat(asProposed("<script><set attr='Password' value='hush'/></script>")
+                        .connections())
+                .containsOnlyKeys("t_password");
     }
 
     /** The table must send the same with its secrets taken out as it did with them. */
     @Test
     void anySecretLeavesEveryPlaceAndArrivesAsBefore() throws IOException {
         Random random = new Random(24);
-        List<String> pieces = List.of("a", "Z9", "\"", "'", " x", "&", "<", "\\", "/", "+", "%41", "[_", "x]", "{1", "=", "?", "#", "é");
+        List<String> pieces = List.of(
+                "a", "Z9", "\"", "'", " x", "&", "<", "\\", "/", "+", "%41", "[_", "x]", "{1", "=", "?", "#", "é");
         List<String> asked = new CopyOnWriteArrayList<>();
         HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             try (exchange) {
                 HttpUrl url = HttpUrl.get("http://h" + exchange.getRequestURI());
-                asked.add(url.queryParameter("q") + exchange.getRequestHeaders().get("X-Echo") + exchange.getRequestHeaders().get("X-Basic")
+                asked.add(url.queryParameter("q")
+                        + exchange.getRequestHeaders().get("X-Echo")
+                        + exchange.getRequestHeaders().get("X-Basic")
                         + new ObjectMapper().readTree(exchange.getRequestBody()));
                 exchange.sendResponseHeaders(204, -1);
             }
@@ -109,15 +132,22 @@ class RsdSecretsTest {
         server.start();
         try {
             for (int round = 0; round < 60; round++) {
-                String secret = "k3yk3yk3y" + random.ints(4, 0, pieces.size()).mapToObj(pieces::get).collect(joining()) + "end";
+                String secret = "k3yk3yk3y"
+                        + random.ints(4, 0, pieces.size()).mapToObj(pieces::get).collect(joining()) + "end";
                 String inner = "{\"t\":\"" + Escaping.json(secret) + "\"}";
-                RsdDocument inClear = RsdDocument.of("t", List.of(), Map.of(
-                        "uri", "http://127.0.0.1:" + server.getAddress().getPort() + "/?q=" + Escaping.percent(secret),
-                        "method", "POST",
-                        "request.header.X-Echo", "Token " + secret,
-                        "request.header.X-Basic", ByteString.encodeUtf8("me:" + secret).base64(),
-                        "data", "{\"a\":" + inner + ",\"b\":\"" + Escaping.json(inner) + "\"}"));
-                
+                RsdDocument inClear = RsdDocument.of(
+                        "t",
+                        List.of(),
+                        Map.of(
+                                "uri",
+                                        "http://127.0.0.1:"
+                                                + server.getAddress().getPort() + "/?q=" + Escaping.percent(secret),
+                                "method", "POST",
+                                "request.header.X-Echo", "Token " + secret,
+                                "request.header.X-Basic",
+                                        ByteString.encodeUtf8("me:" + secret).base64(),
+                                "data", "{\"a\":" + inner + ",\"b\":\"" + Escaping.json(inner) + "\"}"));
+
                 ShareableRsd shared = ShareableRsd.of("t", inClear, List.of(Literal.known("key", secret)));
                 assertThat(shared.document().text()).doesNotContain("k3y");
                 asked.clear();

@@ -1,22 +1,24 @@
 package io.rowtap.cli.ui;
-import io.rowtap.cli.draft.RsdDocument;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.Random;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.stream.Stream;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.Deque;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Files;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.cli.draft.RsdDocument.RsdColumn;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Makes seeded edits of the form on RSDs as people write them. */
 class RandomEditsTest {
@@ -92,7 +94,8 @@ class RandomEditsTest {
         String text = TEXTS.get(random.nextInt(TEXTS.size())) + number;
         RsdColumn column = table.columns().get(random.nextInt(table.columns().size()));
         String line = "<attr [^>]*name=[\"'](" + Pattern.quote(column.name()) + "|c" + number + ")[\"']";
-        Function<Map<String, Object>, Step> ofParts = parts -> new Step(Map.of("kind", "column", "column", column, "parts", parts), line);
+        Function<Map<String, Object>, Step> ofParts =
+                parts -> new Step(Map.of("kind", "column", "column", column, "parts", parts), line);
         String parameter = "request.param.p" + random.nextInt(2);
         String input = "i" + random.nextInt(2);
         return switch (random.nextInt(8)) {
@@ -100,9 +103,12 @@ class RandomEditsTest {
             case 1 -> ofParts.apply(Map.of("type", column.type().equals("long") ? "date" : "long"));
             case 2 -> ofParts.apply(Map.of("path", text));
             case 3 -> ofParts.apply(Map.of("key", !column.key()));
-            case 4 -> table.columns().size() > 3 && column.name().matches("c\\d+") && !table.text().matches("(?s).*" + line + "[^\n]*<!--.*")
-                    ? new Step(Map.of("kind", "remove column", "column", column), line)
-                    : new Step(Map.of("kind", "add column", "name", "c" + number, "value", text), line);
+            case 4 ->
+                table.columns().size() > 3
+                                && column.name().matches("c\\d+")
+                                && !table.text().matches("(?s).*" + line + "[^\n]*<!--.*")
+                        ? new Step(Map.of("kind", "remove column", "column", column), line)
+                        : new Step(Map.of("kind", "add column", "name", "c" + number, "value", text), line);
             case 5 -> new Step(Map.of("kind", "input", "name", input, "value", text), "<input name=\"" + input);
             default -> {
                 boolean removes = table.settings().containsKey(parameter) && random.nextBoolean();
@@ -114,12 +120,15 @@ class RandomEditsTest {
     /** With their line ends. */
     private static List<String> otherLines(String text, String own) {
         Pattern pattern = Pattern.compile(own);
-        return Stream.of(text.split("(?<=\n)", -1)).filter(line -> !pattern.matcher(line).find()).toList();
+        return Stream.of(text.split("(?<=\n)", -1))
+                .filter(line -> !pattern.matcher(line).find())
+                .toList();
     }
 
     private void save(Map<String, Object> edit) throws IOException {
         ProfileFolder profile = new ProfileFolder(folder, new Secrets(), new Activity());
         var request = Map.of("version", profile.read("t.rsd").version(), "edit", edit);
-        assertThat(new TableEdit(profile, "t.rsd").apply(JSON.valueToTree(request))).isInstanceOf(TableView.class);
+        assertThat(new TableEdit(profile, "t.rsd").apply(JSON.valueToTree(request)))
+                .isInstanceOf(TableView.class);
     }
 }

@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import okhttp3.Headers;
@@ -87,7 +86,10 @@ class WorkbenchTest {
                         call("profile.create", "'name':'../new'"),
                         call("file.rename", "'file':'a.csv','name':'../../a.csv'"),
                         call("file.delete", "'file':'../../outside.rsd'"),
-                        call("table.edit", "'file':'link.rsd','version':'" + new RsdDocument("kept").version() + "','edit':{'kind':'text','value':'lost'}"),
+                        call(
+                                "table.edit",
+                                "'file':'link.rsd','version':'" + new RsdDocument("kept").version()
+                                        + "','edit':{'kind':'text','value':'lost'}"),
                         call("table.create", "'name':'../../t','source':'a.csv'"),
                         call("upload?profile=p&file=..%2F..%2Fb.csv", "'x':1"),
                         call("profile.delete", "'x':1")))
@@ -205,12 +207,12 @@ class WorkbenchTest {
         ProfileFolder folder = new ProfileFolder(profile, new Secrets(), new Activity());
         List<String> tokens = new ArrayList<>();
         for (String host : List.of("a.b.example", "a-b.example", "a.b.example")) {
-            String file =
-                    NewTable.ofSpec(folder, """
+            String file = NewTable.ofSpec(folder, """
                     openapi: 3.0.0
                     servers: [{url: 'https://%s'}]
                     security: [{bearer: []}]
-                    paths: {/t: {get: {}}}""".formatted(host), List.of("t"), List.of()).get(0);
+                    paths: {/t: {get: {}}}""".formatted(host), List.of("t"), List.of())
+                    .get(0);
             tokens.add(folder.read(file).settings().get("auth.token"));
         }
         assertThat(tokens)
@@ -242,7 +244,8 @@ class WorkbenchTest {
         Files.writeString(profile.resolve("s.rsd"), """
                 <script><info><attr name="no" type="long" xpath="id" key="true"/><attr name="id" xpath="ref"/></info>
                 <set attr="URI" value="s.json"/><set attr="RepeatElement" value="/old"/></script>""");
-        assertThat(columns(propose("s", "'kind':'model','value':'Relational'"))).containsExactly("no*", "id", "id", "sku");
+        assertThat(columns(propose("s", "'kind':'model','value':'Relational'")))
+                .containsExactly("no*", "id", "id", "sku");
         assertThat(columns(propose("s", "'kind':'model','value':'FlattenedDocuments'")))
                 .containsExactly("no", "id", "lines_id", "sku");
         RsdDocument table = propose("s", "'kind':'model','value':'Document'");

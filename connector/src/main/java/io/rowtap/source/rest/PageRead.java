@@ -100,7 +100,8 @@ final class PageRead implements RowDecoder.Receiver {
             Requester.Prepared prepared =
                     source.requester().prepare(request, guard.current().value());
             place = prepared.place();
-            String traced = place + source.requester().describePage(guard.current().value());
+            String traced =
+                    place + source.requester().describePage(guard.current().value());
             try (Reply answer = prepared.reply().get()) {
                 reply = answer;
                 session.sawServerClock(() -> answer.headers().getInstant("Date"), answer.received());
@@ -126,7 +127,8 @@ final class PageRead implements RowDecoder.Receiver {
                     }
                 } finally {
                     session.monitor()
-                            .fetched(traced,
+                            .fetched(
+                                    traced,
                                     String.valueOf(answer.status()),
                                     answer.body().length(),
                                     envelope.rowCount());
@@ -246,7 +248,11 @@ final class PageRead implements RowDecoder.Receiver {
             if (verdict.ending() == null && request.extent() != ReadRequest.Extent.UNTIL_STOPPED) {
                 source.requester()
                         .anticipate(
-                                request, guard.ahead(summary, source.requester().pagesAhead(guard.current().pagesBefore())));
+                                request,
+                                guard.ahead(
+                                        summary,
+                                        source.requester()
+                                                .pagesAhead(guard.current().pagesBefore())));
             } else if (verdict.ending() != null && cursor.isFirst() && read.rows() > 0) {
                 resource.signals
                         .locators()

@@ -1,8 +1,4 @@
 package io.rowtap.source.rest;
-import java.util.Map;
-import java.util.HashMap;
-
-import static java.util.stream.Collectors.toSet;
 
 import com.dynatrace.hash4j.hashing.HashStream64;
 import io.rowtap.row.Layout;
@@ -11,8 +7,9 @@ import io.rowtap.row.RowSettings;
 import io.rowtap.settings.Settings;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 
 /**
  * The keys of the last pages of a read whose pages are fetched side by side. Those are not served in their order, so one
@@ -59,7 +56,8 @@ final class RecentKeys {
                 .toArray();
         int[] keys = given.length > 0 ? given : layout.keyIndexes();
         return keys.length == 0
-                ? List.of() : rows.stream()
+                ? List.of()
+                : rows.stream()
                         .filter(row -> row.layout().table().equals(layout.table()))
                         .map(row -> row.fingerprint(scratch, keys))
                         .toList();

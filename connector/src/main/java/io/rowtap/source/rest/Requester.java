@@ -1,5 +1,4 @@
 package io.rowtap.source.rest;
-import io.rowtap.source.InFlight;
 
 import io.rowtap.RowtapException;
 import io.rowtap.http.Authenticator;
@@ -15,9 +14,9 @@ import io.rowtap.paging.Paging;
 import io.rowtap.paging.PagingSettings;
 import io.rowtap.retry.RetriableSourceException;
 import io.rowtap.settings.Settings;
+import io.rowtap.source.InFlight;
 import io.rowtap.source.Prefetcher;
 import io.rowtap.source.ReadRequest;
-import io.rowtap.source.SourceContext;
 import io.rowtap.source.TableSession;
 import io.rowtap.text.Scope;
 import io.rowtap.text.Text;

@@ -270,8 +270,6 @@ class MongoDbTest {
         assertThat(Rig.table(uri, "_id id:long", "key.columns=_id").failure()).contains("one key");
     }
 
-    
-
     /** Gives the documents the numbers from 1 on as their column id. */
     private Rig withIds(List<String> ids) {
         insert(

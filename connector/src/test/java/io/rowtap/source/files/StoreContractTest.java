@@ -130,10 +130,8 @@ class StoreContractTest {
         Rig inferred = table("/*.csv");
         String rsd = inferred.generate();
         assertThat(rsd).contains("name=\"id\" xs:type=\"long\"");
-        
-        assertThat(inferred.set("table.t.rsd=" + rsd)
-                        .ids())
-                .containsExactly(1L, 2L);
+
+        assertThat(inferred.set("table.t.rsd=" + rsd).ids()).containsExactly(1L, 2L);
     }
 
     @Test

@@ -1,14 +1,16 @@
 package io.rowtap.source.rest;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.rowtap.retry.Waiter;
-import org.junit.jupiter.api.Test;
-import io.rowtap.engine.Rig;
-import java.time.Duration;
+
 import io.rowtap.FakeApi;
+import io.rowtap.engine.Rig;
+import io.rowtap.retry.Waiter;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class AutoConcurrencyTest {
     private static final int PAGES = 300;
@@ -71,8 +73,11 @@ class AutoConcurrencyTest {
     @Test
     void generateChoosesItOnlyWhereRequestsCanBeForeseen() {
         api.answer(asked -> asked.number("offset") == 0 ? FakeApi.rows(1, 3) : "[]");
-        assertThat(Rig.table(api.url(), "", "page.offset.param=offset").generate()).contains("rowtap.concurrency\" value=\"auto\"");
-        assertThat(Rig.table(api.url(), "", "page.offset.param=offset", "concurrency=2").generate()).doesNotContain("auto");
+        assertThat(Rig.table(api.url(), "", "page.offset.param=offset").generate())
+                .contains("rowtap.concurrency\" value=\"auto\"");
+        assertThat(Rig.table(api.url(), "", "page.offset.param=offset", "concurrency=2")
+                        .generate())
+                .doesNotContain("auto");
         assertThat(Rig.table(api.url(), "").generate()).doesNotContain("concurrency");
     }
 }
