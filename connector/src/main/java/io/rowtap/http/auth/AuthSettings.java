@@ -113,11 +113,11 @@ public final class AuthSettings {
             AWS.optional("aws.secret.access.key", Type.SECRET, "The secret key.", "AWSSecretKey");
     public static final Setting<String> AWS_SESSION = AWS.optional(
             "aws.session.token", Type.SECRET, "The session token of temporary credentials.", "AWSSessionToken");
-    static final Setting<Boolean> AWS_AMBIENT = AWS.define(
+    public static final Setting<Boolean> AWS_AMBIENT = AWS.define(
             "aws.worker.credentials",
             Type.BOOLEAN,
             "false",
-            "Whether, with no access key, the worker's own credentials are used: its environment, profile or role.");
+            "Whether, with no access key, the worker's own credentials are used: its environment, profile or role. MongoDB's Kerberos and OIDC logins need it too.");
     public static final Setting<String> AWS_REGION =
             AWS.optional("aws.region", Type.STRING, "The region, such as `eu-west-1`.", "AWSRegion");
     static final Setting<String> AWS_SERVICE =

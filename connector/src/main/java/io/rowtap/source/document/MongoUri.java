@@ -1,6 +1,8 @@
 package io.rowtap.source.document;
 
+import com.mongodb.AuthenticationMechanism;
 import com.mongodb.ConnectionString;
+import com.mongodb.MongoCredential;
 import com.mongodb.MongoException;
 import com.mongodb.spi.dns.DnsClient;
 import com.mongodb.spi.dns.DnsException;
@@ -72,7 +74,7 @@ final class MongoUri {
     /** @param dns null for the driver's own */
     private ConnectionString parse(String database, @Nullable DnsClient dns) {
         try {
-            return new ConnectionString(scheme + loginAndHosts + database + options, dns);
+            return permitted(new ConnectionString(scheme + loginAndHosts + database + options, dns));
         } catch (IllegalArgumentException | MongoException e) {
             Throwable cause = e.getCause();
             String why = RowtapException.describe(e) + (cause == null ? "" : ": " + RowtapException.describe(cause));
@@ -80,5 +82,20 @@ final class MongoUri {
                     ? RetriableSourceException.passing("DNS", "gave no answer: " + why, null)
                     : settings.mistake(SourceContext.URI, why);
         }
+    }
+
+    /** For a login with neither a password nor a certificate, the driver takes what the worker has, and shows it to the host. */
+    private ConnectionString permitted(ConnectionString parsed) {
+        MongoCredential login = parsed.getCredential();
+        if (login != null
+                && login.getPassword() == null
+                && login.getAuthenticationMechanism() != AuthenticationMechanism.MONGODB_X509
+                && !settings.get(AuthSettings.AWS_AMBIENT)) {
+            throw settings.mistake(
+                    SourceContext.URI,
+                    login.getMechanism()
+                            + " would log in with the worker's own credentials. Log in with user and password, or allow that with aws.worker.credentials=true");
+        }
+        return parsed;
     }
 }

@@ -107,6 +107,34 @@ class MongoUriTest {
                 .contains("password");
     }
 
+    /** Only validates, as a login would look for the credentials of this machine. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "mongodb://127.0.0.1:1/shop?authMechanism=MONGODB-AWS",
+                "mongodb://127.0.0.1:1/shop?w=1;AUTHMECHANISM=MONGODB%2DAWS",
+                "mongodb://127.0.0.1:1/shop?authMechanism=MONGODB-OIDC&authMechanismProperties=ENVIRONMENT:k8s",
+                "mongodb://ann@127.0.0.1:1/shop?authMechanism=GSSAPI",
+                "mongodb://ann:unused@127.0.0.1:1/shop?authMechanism=GSSAPI"
+            })
+    void theWorkersOwnCredentialsAreRefusedUnlessAllowed(String uri) {
+        assertThat(Rig.table(uri, "id:long").problems()).contains("table.t.uri", "aws.worker.credentials");
+        assertThat(new Rig().set("uri=" + uri).problems()).contains("aws.worker.credentials");
+        assertThat(Rig.table(uri, "id:long", "aws.worker.credentials=true").problems())
+                .isEmpty();
+    }
+
+    @Test
+    void anAccessKeyThatIsGivenIsNotTheWorkers() {
+        assertThat(Rig.table(
+                                "mongodb://127.0.0.1:1/shop?authMechanism=MONGODB-AWS",
+                                "id:long",
+                                "user=dummy",
+                                "password=hushhush")
+                        .problems())
+                .isEmpty();
+    }
+
     @Test
     void aWholeLoginInTheUriKeepsItsPassword() {
         assertThat(login("mongodb://bob:own@h/shop", Map.of("password", PASSWORD)))
