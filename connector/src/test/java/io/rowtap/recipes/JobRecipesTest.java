@@ -181,9 +181,9 @@ class JobRecipesTest extends RecipeFixture {
 
     @Test
     void ordersWithoutAFileAreAFailure() throws IOException {
-        Rig rig = start(SHOPIFY, shop).set("table.orders.job.poll.ms=21600000");
+        Rig rig = start(SHOPIFY, shop);
         shop.losesFiles = true;
-        assertThat(rig.failure()).contains("job.timeout.ms", "COMPLETED");
+        assertThat(rig.failure()).contains("has failed", "COMPLETED");
 
         shop.losesFiles = false;
         assertThat(labels(rig.restart().runRows())).isEqualTo(firstVersions());
