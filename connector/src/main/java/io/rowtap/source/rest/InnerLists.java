@@ -4,10 +4,13 @@ import io.rowtap.RowtapException;
 import io.rowtap.detect.PageSigns;
 import io.rowtap.detect.PagingGuess;
 import io.rowtap.path.Envelope;
+import io.rowtap.row.Layout;
 import io.rowtap.row.Row;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Looks for a list within a reply that has been cut. No paging of the reply could bring its rest. */
 final class InnerLists {
@@ -29,14 +32,21 @@ final class InnerLists {
 
     /** Where children are rows, a flag beside them has become a column of their parent. */
     private static Optional<String> flagOfChildren(List<Row> rows) {
+        IdentityHashMap<Layout, int[]> flags = new IdentityHashMap<>();
         for (Row row : rows) {
-            for (int i = 0; i < row.layout().columns().size(); i++) {
-                String column = row.layout().columns().get(i).name();
-                if (Boolean.TRUE.equals(row.get(i)) && column.contains(".") && PagingGuess.namesMore(column)) {
-                    return Optional.of(column + " is true");
+            for (int flag : flags.computeIfAbsent(row.layout(), InnerLists::flagsIn)) {
+                if (Boolean.TRUE.equals(row.get(flag))) {
+                    return Optional.of(row.layout().columns().get(flag).name() + " is true");
                 }
             }
         }
         return Optional.empty();
+    }
+
+    private static int[] flagsIn(Layout layout) {
+        List<String> names = layout.names();
+        return IntStream.range(0, names.size())
+                .filter(i -> names.get(i).contains(".") && PagingGuess.namesMore(names.get(i)))
+                .toArray();
     }
 }
