@@ -94,13 +94,22 @@ public final class KeyedState {
      * @param visitor is given the key, and a reader of what follows its kind
      */
     public void forEachUnflagged(EntryKind kind, BiConsumer<BytesWriter, BytesReader> visitor) {
+        forEachWithout(FLAG, kind, visitor);
+    }
+
+    /** The same for all keys of a kind. */
+    public void forEach(EntryKind kind, BiConsumer<BytesWriter, BytesReader> visitor) {
+        forEachWithout(0, kind, visitor);
+    }
+
+    private void forEachWithout(long flag, EntryKind kind, BiConsumer<BytesWriter, BytesReader> visitor) {
         LongBuffer slots = index;
         ByteBuffer entries = log;
         BytesWriter key = new BytesWriter();
         IntStream.Builder places = IntStream.builder();
         for (int slot = 0; slot < slots.capacity(); slot++) {
             long held = slots.get(slot);
-            if ((held & FLAG) == 0 && valueIn(held) != null && kindAt(placeOf(held)) == kind.code) {
+            if ((held & flag) == 0 && valueIn(held) != null && kindAt(placeOf(held)) == kind.code) {
                 places.add(placeOf(held));
             }
         }

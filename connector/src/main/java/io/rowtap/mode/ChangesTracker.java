@@ -52,7 +52,7 @@ final class ChangesTracker extends Tracker {
 
     @Override
     public ReadRequest request(Scope scope, long stream) {
-        return ReadRequest.of(scope);
+        return ReadRequest.of(scope).verifying(absences.isNeeded());
     }
 
     @Override

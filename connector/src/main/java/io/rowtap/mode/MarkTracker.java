@@ -157,7 +157,7 @@ final class MarkTracker extends Tracker {
         return ReadRequest.of(scope)
                 .from(from == null ? null : rules.format().send(from), extent)
                 .since(sweeps.isUnderWay() ? Cursor.FIRST : baseline, false)
-                .verifying(verifies());
+                .verifying(verifies() || absences.isNeeded());
     }
 
     @Override
@@ -170,7 +170,7 @@ final class MarkTracker extends Tracker {
         long id = slice.stream();
         if (stream == null) {
             boolean chunksShareRows = settings.has(SliceSettings.CHUNK_COLUMN);
-            stream = new MarkedStream(id, markRun(id), sent, resumed(id), verifies(), chunksShareRows);
+            stream = new MarkedStream(id, markRun(id), sent, versions, resumed(id), verifies(), chunksShareRows);
             stored = new OffsetFields();
         }
         sent.enter(slice, identity);
@@ -237,12 +237,12 @@ final class MarkTracker extends Tracker {
 
     @Override
     public boolean endSlice(Outcome.Coverage coverage) {
-        super.endSlice(coverage);
+        boolean wanted = super.endSlice(coverage);
         boolean sliced = SliceSettings.isChunked(settings) || settings.has(SliceSettings.LOOP);
         if (coverage == Outcome.Coverage.UNEXPLAINED_END && !sliced) {
             stream().run.hold();
         }
-        return stream().endSlice(coverage, findings::warn);
+        return stream().endSlice(coverage, wanted, findings::warn);
     }
 
     @Override
@@ -257,6 +257,7 @@ final class MarkTracker extends Tracker {
 
     @Override
     public void endStream(boolean complete) {
+        super.endStream(complete);
         if (stream != null) {
             marks.set(stream.id, stream.end(complete));
             ofFormat1 = unremembered && ofFormat1 == null ? marks.of(stream.id) : ofFormat1;

@@ -4,6 +4,7 @@ import com.dynatrace.hash4j.hashing.HashStream64;
 import io.rowtap.mark.Mark;
 import io.rowtap.offset.OffsetFields;
 import io.rowtap.row.Row;
+import io.rowtap.sent.RowVersions;
 import io.rowtap.sent.SentVersions;
 import io.rowtap.source.Outcome;
 import java.util.Objects;
@@ -16,6 +17,7 @@ final class MarkedStream {
     final long id;
     final MarkRun run;
     private final SentVersions sent;
+    private final RowVersions versions;
     private final boolean verifies;
     private final HashStream64 scratch = Row.HASH.hashStream();
     private Rereading rereading;
@@ -33,10 +35,18 @@ final class MarkedStream {
     private int rowsSinceFloor;
 
     /** @param stored the fields of the run, if the stream resumes */
-    MarkedStream(long id, MarkRun run, SentVersions sent, OffsetFields stored, boolean verifies, boolean sharesRows) {
+    MarkedStream(
+            long id,
+            MarkRun run,
+            SentVersions sent,
+            RowVersions versions,
+            OffsetFields stored,
+            boolean verifies,
+            boolean sharesRows) {
         this.id = id;
         this.run = run;
         this.sent = sent;
+        this.versions = versions;
         this.verifies = verifies;
         this.rereading = Rereading.of(stored.under("slice."));
         this.keepsAll = sharesRows || run.lags() || stored.has("keeps");
@@ -94,14 +104,15 @@ final class MarkedStream {
             run.sent(value);
         }
         rereading = rereading.with(
-                verifies ? sent.identityOf(ready, version) : 0, isNew, isNew && !maybeSent && run.isOld(value));
+                verifies ? versions.identityOf(ready, version) : 0, isNew, isNew && !maybeSent && run.isOld(value));
         return isNew;
     }
 
     /** A row that is not wanted can still shift pages by going. */
     void skip(Row read) {
-        rereading =
-                verifies ? rereading.with(sent.identityOf(read, read.fingerprint(scratch)), false, false) : rereading;
+        rereading = verifies
+                ? rereading.with(versions.identityOf(read, read.fingerprint(scratch)), false, false)
+                : rereading;
     }
 
     private void raiseFloorAhead() {
@@ -118,8 +129,12 @@ final class MarkedStream {
         return wanted;
     }
 
-    /** Whether the slice must be read again. */
-    boolean endSlice(Outcome.Coverage coverage, Consumer<String> warnings) {
+    /**
+     * Whether the slice must be read again.
+     *
+     * @param anyway whether it is, for another reason than its mark
+     */
+    boolean endSlice(Outcome.Coverage coverage, boolean anyway, Consumer<String> warnings) {
         boolean doubt = verifies && coverage == Outcome.Coverage.MAY_HAVE_GAPS && rereading.leavesDoubt();
         boolean again =
                 doubt && rereading.reads() + 1 < Rereading.MOST_READS && (run.movesMark() || rereading.reads() > 0);
@@ -131,8 +146,8 @@ final class MarkedStream {
             run.hold();
         }
         rereading = again ? rereading.next() : Rereading.FIRST;
-        sent.nextRead(again);
-        return again;
+        sent.nextRead(again || anyway);
+        return again || anyway;
     }
 
     void reach(Mark end) {

@@ -3,6 +3,7 @@ package io.rowtap.mode;
 import io.rowtap.mark.Mark;
 import io.rowtap.offset.Bookmark;
 import io.rowtap.offset.OffsetFields;
+import io.rowtap.paging.PagingSettings;
 import io.rowtap.row.ConversionException;
 import io.rowtap.row.Layout;
 import io.rowtap.row.Row;
@@ -51,11 +52,18 @@ public abstract class Tracker {
 
     final RowVersions versions;
     final KeyedRows keyed;
+    final AbsenceCheck absences;
 
     /** @param everyKey whether each top row's version is remembered */
     Tracker(TableFacts table, TrackerStart start, boolean everyKey) {
         this.versions = new RowVersions(table.queries());
         this.keyed = new KeyedRows(table, start, everyKey);
+        this.absences = new AbsenceCheck(
+                keyed.rows()
+                        .filter(unused -> table.settings().get(PagingSettings.VERIFY))
+                        .orElse(null),
+                versions,
+                start.records()::warn);
     }
 
     /** Whether a run, which need not have started, asks for everything whatever the marks say. */
@@ -90,6 +98,7 @@ public abstract class Tracker {
     /** Is told of each row first. It may send tombstones, which then go before the row. */
     public void beforeRow(Row read) {
         keyed.before(read);
+        absences.see(read);
     }
 
     /**
@@ -134,9 +143,14 @@ public abstract class Tracker {
     /** Is told that a slice has been read to its end, and says whether it must be read again. */
     public boolean endSlice(Outcome.Coverage coverage) {
         if (coverage == Outcome.Coverage.UNEXPLAINED_END) {
-            keyed.rows().ifPresent(SentRows::abandonCount);
+            mayLackRows();
         }
-        return false;
+        return absences.endSlice(coverage);
+    }
+
+    /** The run has not been given all that the source has, so it takes no key for deleted. */
+    public void mayLackRows() {
+        keyed.rows().ifPresent(SentRows::abandonCount);
     }
 
     /** All of the stream before this value has been read, so its mark holds there even if it is given up. */
@@ -148,7 +162,9 @@ public abstract class Tracker {
     }
 
     /** A stream has ended. One that is not complete will be read again from its start. */
-    public void endStream(boolean complete) {}
+    public void endStream(boolean complete) {
+        absences.endStream();
+    }
 
     /** The state as it is now, to be written out later, on any thread. */
     public abstract Supplier<OffsetFields> snapshot();

@@ -65,7 +65,7 @@ public final class PagingSettings {
                     "page.verify",
                     Type.BOOLEAN,
                     "true",
-                    "Under a mark, whether offset pages overlap by a row, and pages that may have shifted are read again. Without that, a deletion during a run can hide a row.");
+                    "Under a mark, and in a run that could send a tombstone, whether offset pages overlap by a row, and pages that may have shifted are read again. Without that, a deletion during a run can hide a row.");
     public static final Setting<Target> MARK_PARAM =
             GROUP.optional("incremental.param", Target.TYPE, "Where the mark is sent, as for a page token.");
     public static final Setting<Locator> SYNC_TOKEN_PATH = GROUP.optional(

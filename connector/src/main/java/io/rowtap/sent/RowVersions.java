@@ -60,6 +60,11 @@ public final class RowVersions {
                 hash(ready.layout().table()));
     }
 
+    /** What tells a row from the others of one list: its key, or else the fingerprint. */
+    public long identityOf(Row row, long fingerprint) {
+        return isKeyed(row) ? keyOf(row) : fingerprint;
+    }
+
     private Names sent(Row row) {
         return namesOf(
                 ofSent,

@@ -53,7 +53,14 @@ public final class SentRows {
         }
 
         static Presence of(int code) {
-            return code == PRESENT.code ? PRESENT : code == MISSING.code ? MISSING : DELETED;
+            return switch (code) {
+                case 0 -> PRESENT;
+                case 1 -> MISSING;
+                case 2 -> DELETED;
+                default ->
+                    throw new RowtapException("what it remembers of a key is damaged, or of a newer Rowtap (presence "
+                            + code + "). Upgrade Rowtap, or reset the table's offset");
+            };
         }
     }
 
@@ -90,7 +97,11 @@ public final class SentRows {
     /** Whether a key that this run lacks is one that the source lacks. */
     private boolean counting;
 
+    /** Whether the last count has left a key missing, which the next may delete. */
+    private boolean someAreMissing;
+
     private long seen;
+    private long confirmed;
     private boolean presenceChanged;
 
     /** @param seesPart whether other shards send rows too, so that a key which is missing here may have been sent there */
@@ -101,8 +112,10 @@ public final class SentRows {
         this.mostKeys = start.inFiles() ? Integer.MAX_VALUE : MOST_IN_OFFSETS;
         this.keyColumns = start.fields().text(KEY_COLUMNS).orElse(null);
         if (start.lostPart()) {
-            state.forEachUnflagged(
+            state.forEach(
                     EntryKind.ROW, (stale, rest) -> write(stale, new SentRow(UNKNOWN_VERSION, Presence.PRESENT, 0)));
+        } else if (deletes) {
+            state.forEach(EntryKind.ROW, (known, rest) -> someAreMissing |= stored(known).presence == Presence.MISSING);
         }
     }
 
@@ -115,6 +128,7 @@ public final class SentRows {
             // A crash could leave a key in two segments. Nobody knows which is newer, so it is sent again.
             boolean twice = !values.isEmpty() && state.get(key) != null;
             Presence presence = missing ? Presence.MISSING : Presence.PRESENT;
+            someAreMissing |= missing;
             write(
                     values.isEmpty() ? key.hash(fingerprint) : key,
                     new SentRow(twice ? UNKNOWN_VERSION : fingerprint, presence, 0));
@@ -158,7 +172,7 @@ public final class SentRows {
             }
             key.key(EntryKind.ROW).oneByte(BAD).hash(version);
         }
-        boolean twice = occasion == Occasion.SWEPT && state.isFlagged(key);
+        boolean twice = (occasion == Occasion.SWEPT || mayDelete()) && state.isFlagged(key);
         BytesReader stored = state.getAndFlag(key);
         Presence now = ready.deleted() ? Presence.DELETED : Presence.PRESENT;
         if (stored == null) {
@@ -166,6 +180,7 @@ public final class SentRows {
             write(key, new SentRow(version, now, rank));
             return Comparison.ABSENT;
         }
+        confirmed += twice ? 0 : 1;
         SentRow known = SentRow.of(stored);
         if (known.version == version) {
             keep(known, now);
@@ -181,6 +196,20 @@ public final class SentRows {
 
     public boolean isCounting() {
         return counting;
+    }
+
+    /** Whether the run that is under way could end with a tombstone. */
+    public boolean mayDelete() {
+        return counting && deletes && someAreMissing;
+    }
+
+    /** While {@link #mayDelete}, it grows by one for each remembered key that the run is given for the first time. */
+    public long confirmed() {
+        return confirmed;
+    }
+
+    private SentRow stored(BytesWriter known) {
+        return SentRow.of(requireNonNull(state.get(known)));
     }
 
     private void checkRoom() {
@@ -247,14 +276,17 @@ public final class SentRows {
         if (!counting) {
             return false;
         }
+        counting = false;
+        someAreMissing = false;
         state.forEachUnflagged(EntryKind.ROW, (absent, parts) -> {
-            SentRow known = SentRow.of(requireNonNull(state.get(absent)));
+            SentRow known = stored(absent);
             Presence was = known.presence;
             if (seesPart) {
                 state.remove(absent);
                 presenceChanged = true;
             } else if (seen == 0 ? was == Presence.MISSING : was == Presence.PRESENT) {
                 write(absent, known.with(seen == 0 ? Presence.PRESENT : Presence.MISSING));
+                someAreMissing = seen > 0;
                 presenceChanged = true;
             } else if (seen > 0) {
                 Optional<Row> gone = deletes && was == Presence.MISSING && parts.oneByte() == GOOD
@@ -299,7 +331,6 @@ public final class SentRows {
         }
     }
 
-    @SuppressWarnings("EnumOrdinal") // The enum says that it is stored so.
     private void write(BytesWriter of, SentRow row) {
         state.put(of, value.clear().hash(row.version).oneByte(row.presence.code).number(row.rank));
     }

@@ -161,11 +161,6 @@ public final class SentVersions {
         return state.count(EntryKind.VERSION) >= MOST;
     }
 
-    /** What tells a row from the others of one list: its key, or else the fingerprint. */
-    public long identityOf(Row row, long fingerprint) {
-        return versions.isKeyed(row) ? versions.keyOf(row) : fingerprint;
-    }
-
     /**
      * Remembers a row, and says whether it is yet to be sent.
      *

@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.rowtap.FakeApi;
+import io.rowtap.row.Row;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Under a mark, rows that come and go during a run hide no other. */
+/** Under a mark, and before a tombstone, rows that come and go during a run hide no other. */
 class ShiftingPagesTest {
     @AutoClose
     private final FakeApi api = new FakeApi();
@@ -170,5 +172,59 @@ class ShiftingPagesTest {
         assertThat(rig.restart().ids())
                 .as("the rows above the mark are remembered")
                 .isEmpty();
+    }
+
+    /** Each of these runs loses the first row after its first page, which hides the row 4 unless that is looked for. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            sweep.interval.ms=0 page.number.param=p                   | false
+            sweep.interval.ms=0 page.offset.param=at                  | false
+            mode=changes page.number.param=p                          | false
+            mode=changes page.offset.param=at                         | false
+            mode=changes page.number.param=p page.verify=false        | true
+            """)
+    void aRowThatTwoRunsInARowWouldHideIsNotDeleted(String settings, boolean deleted) {
+        Rig rig = table(settings + " deletes=true");
+        rig.run();
+        rig.run();
+        events.put(api.requests.size() + 2, () -> rows.remove(0));
+        rig.run();
+        rows.add(0, 1L);
+        events.put(api.requests.size() + 2, () -> rows.remove(0));
+        assertThat(rig.restart().runRows().stream().anyMatch(Row::deleted)).isEqualTo(deleted);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            sweep.interval.ms=0 page.number.param=p  | 1 2 3 4 | 1 2 3 4 1 2 3 4
+            mode=changes page.number.param=p         | 1 2 3 4 | 1 2 3 4 1 2 3 4
+            mode=changes page.offset.param=at        | 0 3 6 7 | 0 2 4 6
+            """)
+    void onlyARunThatCouldDeleteChecksItsPages(String settings, String usual, String checked) {
+        Rig rig = table(settings + " deletes=true");
+        rig.run();
+        rig.run();
+        rows.remove(1);
+        for (String requests : List.of(usual, checked, usual)) {
+            api.requests.clear();
+            assertThat(rig.ids()).isEqualTo(requests.equals(checked) ? Collections.singletonList(null) : List.of());
+            assertThat(asked()).isEqualTo(requests);
+        }
+    }
+
+    @Test
+    void aThirdReadThatStillFindsAHiddenRowPutsDeletionsOff() {
+        Rig rig = table("mode=changes deletes=true page.number.param=p");
+        rig.run();
+        rows.remove(1);
+        rig.run();
+        rows.remove(0);
+        api.requests.clear();
+        events.put(4, () -> rows.add(9L));
+        events.put(8, () -> rows.add(0, 1L));
+        assertThat(rig.ids()).containsExactly(9L);
+        assertThat(rig.notes).singleElement().asString().contains("takes no row for deleted");
+        events.clear();
+        assertThat(rig.ids()).containsExactly((Long) null);
     }
 }

@@ -1,8 +1,11 @@
 package io.rowtap.mode;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowtap.engine.Rig;
+import io.rowtap.keyed.BytesWriter;
+import io.rowtap.keyed.EntryKind;
 import io.rowtap.row.ConversionException;
 import io.rowtap.row.Layout;
 import io.rowtap.row.Row;
@@ -57,5 +60,16 @@ class ChangesTrackerTest {
                 .matches(Row::deleted)
                 .extracting(Row::json)
                 .isEqualTo(row.json());
+    }
+
+    @Test
+    void aPresenceThatIsNotKnownIsNotTakenForADeletion() {
+        Driver table = new Driver("id:long* n:long", "mode=changes");
+        table.run("1");
+        table.state.forEach(
+                EntryKind.ROW,
+                (key, rest) -> table.state.put(
+                        key, new BytesWriter().hash(1).oneByte(3).number(0)));
+        assertThatThrownBy(() -> table.run("1")).hasMessageContaining("presence 3");
     }
 }
