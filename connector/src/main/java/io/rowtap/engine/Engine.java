@@ -99,6 +99,7 @@ public final class Engine implements AutoCloseable {
     public void readOnce(TablePlan table, long maxRows, Reporter reporter, Consumer<TableSession> opened) {
         TaskContext task = new TaskContext(sources, output, this::sleep, reporter, clock);
         try (TableReader reader = new TableReader(TableStart.ofPreview(table, maxRows), task)) {
+            reader.session().onlyPreview();
             opened.accept(reader.session());
             // It sleeps through its waits, but a read that has to start again comes back here.
             do {

@@ -103,6 +103,10 @@ final class ParentRows implements Slicer, Output, AutoCloseable {
         }
     }
 
+    boolean mayLackSome() {
+        return reader.mayLackRows();
+    }
+
     /** The state that the parent's mode has after the listing. */
     OffsetFields stateAfter() {
         return reader.modeState();
@@ -135,7 +139,7 @@ final class ParentRows implements Slicer, Output, AutoCloseable {
                     (name, column) -> column.typeIn(row).ifPresent(type -> ofChild.expectPlaceholder(name, type)));
         }
         long byValues = Slice.WHOLE.with(values).identity(secrets);
-        long key = versions.isKeyed(row) ? versions.keyOf(row) : byValues;
+        long key = versions.identityOf(row, byValues);
         // Parents that differ only in a credential, and have no key, can only be told apart by that.
         long exact = versions.isKeyed(row) ? byValues : Slice.WHOLE.with(values).identity(Set.of());
         if (valuesByKey.computeIfAbsent(key, unused -> exact) != exact) {

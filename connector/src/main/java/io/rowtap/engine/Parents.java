@@ -68,6 +68,10 @@ final class Parents implements AutoCloseable {
         return listings.stream().flatMap(listing -> listing.read(due).stream()).findFirst();
     }
 
+    boolean mayLackSome() {
+        return atStart.stream().anyMatch(ParentRows::mayLackSome);
+    }
+
     /** One stream for each combination of parents and foreach values. */
     Slicer streams() {
         return streamsOf(atStart);

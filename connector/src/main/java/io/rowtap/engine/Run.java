@@ -40,6 +40,7 @@ final class Run {
 
     private Outcome.Done last = Outcome.Done.of("there was no chunk, parent or loop value to read", 0);
     private long slicesRead;
+    private boolean mayLackRows;
     /** Why the slices were left before their end. */
     private Recovery.@Nullable NextStep restart;
 
@@ -52,6 +53,15 @@ final class Run {
         this.lastProgress = table.task().clock().instant();
         this.slices = RunSlices.start(table);
         slices.locateFormat1(parents.streams());
+        this.mayLackRows = parents.mayLackSome();
+        if (mayLackRows) {
+            checkpoints.tracker().mayLackRows();
+        }
+    }
+
+    /** Whether it has left out a file or a parent, or taken an odd reply for an end. */
+    boolean mayLackRows() {
+        return mayLackRows;
     }
 
     /** Reads on. Empty once all is read; else how long to wait, without a thread, before calling again. */
@@ -158,6 +168,7 @@ final class Run {
         switch (step.action()) {
             case PROCEED -> {
                 last = (Outcome.Done) outcome;
+                mayLackRows |= last.coverage() == Outcome.Coverage.UNEXPLAINED_END;
                 return pipeline.isFull() ? Then.LEAVE_SLICES : endPiece(next, piece);
             }
             case SKIP_SLICE -> {

@@ -36,6 +36,7 @@ final class TableReader implements AutoCloseable {
     private @Nullable Run run;
     private @Nullable Unannounced unannounced;
     private boolean rsdIsWritten;
+    private boolean mayLackRows;
 
     TableReader(TableStart start, TaskContext task) {
         this.start = start;
@@ -80,6 +81,11 @@ final class TableReader implements AutoCloseable {
 
     TableSession session() {
         return parts().session();
+    }
+
+    /** As {@link Run#mayLackRows}, for the last run that was read to its end. */
+    boolean mayLackRows() {
+        return mayLackRows;
     }
 
     OffsetFields modeState() {
@@ -143,6 +149,7 @@ final class TableReader implements AutoCloseable {
         if (wait.isEmpty()) {
             SelectionCheck.afterRun(parts);
             Outcome.Done last = run.end();
+            mayLackRows = run.mayLackRows();
             unannounced = new Unannounced(last.reason(), checkpoints.completeRun(last));
             parts.streams().setRun(0, false);
             parts.session().retrier().progressed();

@@ -40,6 +40,7 @@ public final class TableSession {
     private ReplyBudget.Account memory = new ReplyBudget().new Account();
     private Shard shard = Shard.ALL;
     private boolean hasLaterRuns = true;
+    private boolean preview;
     private @Nullable Duration serverClockAhead;
     private IOConsumer<Body> responses = IOConsumer.noop();
 
@@ -104,6 +105,15 @@ public final class TableSession {
 
     public void runOnlyOnce() {
         hasLaterRuns = false;
+    }
+
+    /** Whether its rows are only shown to someone, who is waiting for them. */
+    public boolean isPreview() {
+        return preview;
+    }
+
+    public void onlyPreview() {
+        preview = true;
     }
 
     public ReplyBudget.Account memory() {

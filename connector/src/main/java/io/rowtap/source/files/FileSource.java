@@ -92,13 +92,15 @@ public final class FileSource implements Source {
                     .filter(file -> shard.owns(Row.HASH.hashCharsToLong(file.path())))
                     .toList();
             Set<Long> known = ledger.known(own);
-            List<Listed> unread = listing.single()
+            List<Listed> unread = listing.single() && session.isPreview()
                     ? List.of()
                     : own.stream().filter(file -> !known.contains(file.id())).toList();
             Set<Listed> changing = StillFiles.changing(
                     unread, place.isRemote(), session, () -> listing().files());
+            // A script that lacked the rows of one of its other calls would make wrong ones of its own.
+            boolean mayLeaveSome = session.hasLaterRuns() && context.main() && !listing.single();
             for (Listed file : changing) {
-                if (!session.hasLaterRuns()) {
+                if (!mayLeaveSome) {
                     throw RetriableSourceException.passing(name(file.path()), "is still being written", null);
                 }
                 session.monitor().warn(name(file.path()) + " is still being written, so it is left for a later run");

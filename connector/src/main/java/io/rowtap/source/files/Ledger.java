@@ -74,7 +74,7 @@ final class Ledger {
             }
         }
         if (state.count(EntryKind.FILE) > ids.size()) {
-            state.forEachUnflagged(EntryKind.FILE, (file, id) -> {
+            state.forEach(EntryKind.FILE, (file, id) -> {
                 if (!ids.contains(id.hash())) {
                     state.remove(file);
                 }

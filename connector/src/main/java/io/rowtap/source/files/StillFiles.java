@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.commons.io.function.IOSupplier;
 
-/** Leaves out the files of a folder that are still being written, in a store that shows them meanwhile. */
+/** Finds the files that are still being written, in a store that shows them meanwhile. */
 final class StillFiles {
     private static final Duration STILL = Duration.ofSeconds(3);
 
