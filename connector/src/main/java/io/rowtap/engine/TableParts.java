@@ -1,6 +1,8 @@
 package io.rowtap.engine;
 
+import io.rowtap.RowtapException;
 import io.rowtap.decode.NanoColumns;
+import io.rowtap.keyed.FileBlocks;
 import io.rowtap.keyed.OffsetBlocks;
 import io.rowtap.keyed.StateBlocks;
 import io.rowtap.mode.TrackerStart;
@@ -26,6 +28,7 @@ import io.rowtap.source.files.ResponseStore;
 import io.rowtap.state.InferredColumns;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,23 +65,15 @@ record TableParts(
                 start.callbackUrl().isPresent());
         OffsetFields fields = start.decoded().fields();
         Learned learned = start.learned();
-        StateBlocks blocks = OffsetFields.reading(() -> new StateBlocks(
-                fields,
-                new OffsetBlocks(plan.id()),
-                start.feedsTopic()
-                        ? plan.stateFiles(sources, task.reporter(), task.clock())
-                                .orElse(null)
-                        : null,
-                start.stored(),
-                () -> OffsetFields.of(
-                        start.stored().read(List.of(plan.partition())).get(plan.partition()))));
+        StateBlocks blocks = loadState(start, task, sources);
         if (blocks.hasLostPart()) {
             task.reporter().warn("a crash has lost part of what it remembered of its rows, so some may be sent again");
         }
         Checkpoints checkpoints = new Checkpoints(plan, start.decoded().position(), blocks, learned, batcher, task);
+        Remembered remembered = new Remembered(fields, blocks.state(), blocks.isInFiles(), blocks.hasLostPart());
         checkpoints.track(OffsetFields.reading(() -> start.mode()
                 .tracker(new TrackerStart(
-                        new Remembered(fields, blocks.state(), blocks.isInFiles(), blocks.hasLostPart()),
+                        start.decoded().resynced() ? remembered.onlyKeys() : remembered,
                         start.stored(),
                         checkpoints))));
         ReplyBudget.Account memory = task.sources().newMemoryAccount();
@@ -135,6 +130,33 @@ record TableParts(
                 checkpoints,
                 batcher,
                 start.maxRows());
+    }
+
+    /** A resync is a way out of damaged state, so it goes on without the keys that it cannot read. */
+    private static StateBlocks loadState(TableStart start, TaskContext task, TableSources sources) {
+        TablePlan plan = start.plan();
+        FileBlocks files = start.feedsTopic()
+                ? plan.stateFiles(sources, task.reporter(), task.clock()).orElse(null)
+                : null;
+        Function<OffsetFields, StateBlocks> load = fields -> new StateBlocks(
+                fields,
+                new OffsetBlocks(plan.id()),
+                files,
+                start.stored(),
+                () -> OffsetFields.of(
+                        start.stored().read(List.of(plan.partition())).get(plan.partition())));
+        try {
+            return OffsetFields.reading(() -> load.apply(start.decoded().fields()));
+        } catch (RowtapException e) {
+            if (!start.decoded().resynced()) {
+                throw e;
+            }
+            task.reporter()
+                    .warn(
+                            "its keys from before the resync cannot be read, so a row that has gone since gets no tombstone: "
+                                    + RowtapException.describe(e));
+            return load.apply(new OffsetFields());
+        }
     }
 
     /** When the run began, by the source's clock. */

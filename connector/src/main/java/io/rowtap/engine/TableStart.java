@@ -7,6 +7,7 @@ import io.rowtap.offset.OffsetFields;
 import io.rowtap.offset.StoredOffsets;
 import io.rowtap.plan.RunSettings;
 import io.rowtap.plan.TablePlan;
+import io.rowtap.sent.Remembered;
 import io.rowtap.state.InferredColumns;
 import io.rowtap.state.Position;
 import io.rowtap.state.PositionCodec;
@@ -36,14 +37,25 @@ record TableStart(
     static TableStart ofTopic(
             TablePlan plan, Map<Map<String, String>, Map<String, Object>> offsets, StoredOffsets stored) {
         Map<String, Object> own = offsets.get(plan.partition());
-        PositionCodec.Decoded decoded = OffsetFields.reading(() -> hadOtherShardsSince(own, plan, stored)
-                ? PositionCodec.resynced()
-                : plan.codec().read(own));
+        PositionCodec.Decoded decoded = OffsetFields.reading(
+                () -> hadOtherShardsSince(own, plan, stored) ? PositionCodec.resynced() : decode(own, plan));
         Learned learned = new Learned(decoded.fields().under(PositionCodec.LEARNED));
         Map<String, Object> columns = offsets.get(InferredColumns.partition(plan.id()));
         boolean forgets = columns != null && (own == null || plan.codec().isAskedToResync(own));
         return new TableStart(
                 plan, plan.mode(), true, Long.MAX_VALUE, decoded, learned, forgets ? null : columns, forgets, stored);
+    }
+
+    /** After an edit of what selects the rows, one that is no longer given need not have been deleted, so no key is kept. */
+    private static PositionCodec.Decoded decode(@Nullable Map<String, Object> own, TablePlan plan) {
+        PositionCodec.Decoded decoded = plan.codec().read(own);
+        if (own != null
+                && plan.codec().isAskedToResync(own)
+                && plan.codec().isOfSameRows(own)
+                && plan.deletesWhatHasGone()) {
+            decoded.fields().putAll("", Remembered.keysIn(OffsetFields.of(own)));
+        }
+        return decoded;
     }
 
     /** Each number of shards has offsets of its own, which know nothing of what was sent under another. */

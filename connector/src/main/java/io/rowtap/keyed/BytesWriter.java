@@ -69,7 +69,7 @@ public final class BytesWriter {
         return bytes;
     }
 
-    int length() {
+    public int length() {
         return bytes.position();
     }
 }

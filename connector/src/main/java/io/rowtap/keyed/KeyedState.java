@@ -82,6 +82,10 @@ public final class KeyedState {
         put(key, new BytesWriter());
     }
 
+    public void removeAll(EntryKind kind) {
+        forEach(kind, (key, rest) -> remove(key));
+    }
+
     public void clearFlags() {
         for (int slot = 0; slot < index.capacity(); slot++) {
             index.put(slot, index.get(slot) & ~FLAG);

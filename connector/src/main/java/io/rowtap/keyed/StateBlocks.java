@@ -22,9 +22,10 @@ import org.jspecify.annotations.Nullable;
  * and that offset lists them with their checksums. So state counts only together with the position that it belongs to.
  */
 public final class StateBlocks {
-    static final String BLOCKS = "state.blocks";
-    private static final String END = "state.end";
-    private static final String KEYS = "state.keys";
+    private static final String PREFIX = "state.";
+    static final String BLOCKS = PREFIX + "blocks";
+    private static final String END = PREFIX + "end";
+    private static final String KEYS = PREFIX + "keys";
     /** Looking a state of this size over takes no time worth saving. */
     private static final int SMALL = 4 << 20;
     /** Reading an offset back goes to the end of Connect's topic, so a long run does it only after so many blocks. */
@@ -69,6 +70,11 @@ public final class StateBlocks {
         this.bytesInBlocks = inPlace ? state.size() : 0;
         this.sizeWhenLookedOver = state.size();
         state.load(offset.bytes(END));
+    }
+
+    /** Those fields of an offset that hold or list its state. */
+    public static OffsetFields fieldsIn(OffsetFields offset) {
+        return new OffsetFields().putAll(PREFIX, offset.under(PREFIX));
     }
 
     private static byte[] readFile(StoredBlock block, @Nullable FileBlocks files) {

@@ -24,8 +24,6 @@ final class KeyedRows {
     private final Consumer<Row> tombstones;
     private final TopRows tops = new TopRows();
     private Comparison ofTop = Comparison.UNKNOWN;
-    /** Holds after part of the state was lost, until a run has read everything. */
-    private boolean distrustsChildren;
 
     /** @param everyKey whether each top row's version is remembered */
     KeyedRows(TableFacts table, TrackerStart start, boolean everyKey) {
@@ -34,9 +32,10 @@ final class KeyedRows {
         boolean follow = table.deletesChildren();
         this.tombstones = start.records()::tombstone;
         this.rows = everyKey ? new SentRows(start.remembered(), asked, settings.get(SliceSettings.SHARDS) > 1) : null;
-        this.children =
-                follow || (everyKey && table.isRelational()) ? new Children(start.state(), follow, tombstones) : null;
-        this.distrustsChildren = start.remembered().lostPart();
+        this.children = follow || (everyKey && table.isRelational())
+                ? new Children(start.remembered(), follow, tombstones)
+                : null;
+
         start.state().keepOnly(EntryKind.ROW, any -> rows != null);
         start.state().keepOnly(EntryKind.CHILD, any -> children != null);
     }
@@ -70,7 +69,7 @@ final class KeyedRows {
         if (children != null && tops.lastWasChild()) {
             Comparison last = children.add(ready, version);
             boolean asTop = ofTop == Comparison.OUTDATED || ofTop == Comparison.ABSENT;
-            return asTop ? ofTop : distrustsChildren && last == Comparison.SAME ? Comparison.DIFFERS : last;
+            return asTop ? ofTop : last;
         }
         ofTop = rows == null ? Comparison.UNKNOWN : rows.add(ready, version, rank, occasion);
         if (children != null && ready.problem() == null && ofTop != Comparison.OUTDATED) {
@@ -100,7 +99,7 @@ final class KeyedRows {
 
     /** Ends a run that has read everything, and says whether its state must be stored. */
     boolean endCount(Runnable deleted) {
-        distrustsChildren &= !requireNonNull(rows).isCounting();
+
         return requireNonNull(rows)
                 .endCount(top -> Optional.ofNullable(children).ifPresent(all -> all.removeAll(top)), top -> {
                     deleted.run();

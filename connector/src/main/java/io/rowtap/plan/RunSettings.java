@@ -38,7 +38,7 @@ public final class RunSettings {
             .optional(
                     "resync",
                     Type.STRING,
-                    "Any label. When it changes, the table forgets all its state and is read again. Removing it changes nothing.");
+                    "Any label. When it changes, the table forgets what it has sent and is read again; it keeps only the keys that may need a tombstone. Removing it changes nothing.");
     public static final Setting<String> RESYNC_FROM = GROUP.with(Trait.NOT_IN_RSD)
             .optional("resync.from", Type.STRING, "The mark that a new `resync` label has the table start from.");
     public static final Setting<String> ON_FAILURE = GROUP.with(Trait.NOT_IN_RSD)

@@ -245,6 +245,11 @@ public final class TablePlan {
         return AuthSettings.usesRefreshToken(settings) || parents.stream().anyMatch(TablePlan::usesRefreshToken);
     }
 
+    /** Whether a row or a child that it remembers gets a tombstone once the source lacks it. */
+    public boolean deletesWhatHasGone() {
+        return Modes.deletesByAbsence(mode, settings) || facts().deletesChildren();
+    }
+
     /** The file that it reads, as its URI has it. */
     public Optional<String> localFile() {
         return Optional.of(Uris.written(settings))

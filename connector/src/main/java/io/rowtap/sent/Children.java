@@ -1,5 +1,7 @@
 package io.rowtap.sent;
 
+import static java.util.Objects.requireNonNull;
+
 import io.rowtap.keyed.BytesReader;
 import io.rowtap.keyed.BytesWriter;
 import io.rowtap.keyed.EntryKind;
@@ -43,10 +45,23 @@ public final class Children {
     private boolean wasKnown;
 
     /** @param tombstones is given each child that has gone, when the state no longer has it */
-    public Children(KeyedState state, boolean deletes, Consumer<Row> tombstones) {
-        this.state = state;
+    public Children(Remembered start, boolean deletes, Consumer<Row> tombstones) {
+        this.state = start.state();
         this.deletes = deletes;
         this.tombstones = tombstones;
+        if (start.distrusted()) {
+            state.forEach(EntryKind.CHILD, this::forgetVersion);
+        }
+    }
+
+    /** Only the entry of a child has a version. The one that names its top row has no number, and that of a top row has 0. */
+    private void forgetVersion(BytesWriter entry, BytesReader parts) {
+        parts.hash();
+        if (entry.length() > 1 + Long.BYTES && parts.count() > 0) {
+            BytesReader stored = requireNonNull(state.get(entry));
+            state.put(
+                    entry, value.clear().text(stored.text()).text(stored.text()).hash(SentRows.UNKNOWN_VERSION));
+        }
     }
 
     /** Starts on a top row, whose children follow it. */

@@ -30,12 +30,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SentRows {
     static final int MOST_IN_OFFSETS = 1_000_000;
-    private static final String KEY_COLUMNS = "key.columns";
+    static final String KEY_COLUMNS = "key.columns";
+    /** In its place from a resync until the next row, whose key may be another. */
+    static final String FORMER_KEY_COLUMNS = "former.key.columns";
     /** In place of a key's first value: a bad row is remembered by its version, so that it is set aside only once. */
     private static final int BAD = 0;
 
     private static final int GOOD = 1;
-    private static final long UNKNOWN_VERSION = 0;
+    static final long UNKNOWN_VERSION = 0;
 
     /** What is known of a key beside its version. */
     private enum Presence {
@@ -92,6 +94,7 @@ public final class SentRows {
     private final BytesWriter value = new BytesWriter();
     private final HashStream64 scratch = Row.HASH.hashStream();
     private @Nullable String keyColumns;
+    private @Nullable String formerKeyColumns;
     private @Nullable Layout layout;
     private int[] keys = {};
     /** Whether a key that this run lacks is one that the source lacks. */
@@ -111,7 +114,8 @@ public final class SentRows {
         this.deletes = deletes;
         this.mostKeys = start.inFiles() ? Integer.MAX_VALUE : MOST_IN_OFFSETS;
         this.keyColumns = start.fields().text(KEY_COLUMNS).orElse(null);
-        if (start.lostPart()) {
+        this.formerKeyColumns = start.fields().text(FORMER_KEY_COLUMNS).orElse(null);
+        if (start.distrusted()) {
             state.forEach(
                     EntryKind.ROW, (stale, rest) -> write(stale, new SentRow(UNKNOWN_VERSION, Presence.PRESENT, 0)));
         } else if (deletes) {
@@ -137,7 +141,8 @@ public final class SentRows {
 
     public Supplier<OffsetFields> snapshot() {
         String now = keyColumns;
-        return () -> new OffsetFields().put(KEY_COLUMNS, now);
+        String former = formerKeyColumns;
+        return () -> new OffsetFields().put(KEY_COLUMNS, now).put(FORMER_KEY_COLUMNS, former);
     }
 
     /** A run that reads everything begins. One that resumes does not know which keys the task before it saw. */
@@ -192,10 +197,6 @@ public final class SentRows {
         }
         // Format 1 had a fingerprint of the row as it was sent.
         return known.version == ready.fingerprint(scratch) ? Comparison.SAME : Comparison.DIFFERS;
-    }
-
-    public boolean isCounting() {
-        return counting;
     }
 
     /** Whether the run that is under way could end with a tombstone. */
@@ -260,6 +261,10 @@ public final class SentRows {
                     "its stored keys are of " + keyColumns + ", but the key is now " + signature
                             + ". Stop the connector and reset the table's offset through Connect's offsets API, or undo the change");
         }
+        if (formerKeyColumns != null && !formerKeyColumns.equals(signature)) {
+            state.removeAll(EntryKind.ROW);
+        }
+        formerKeyColumns = null;
         keyColumns = signature;
         layout = next;
     }

@@ -96,9 +96,8 @@ public final class SentVersions {
         this.retention = retention;
         this.reads = Reads.of(start.fields());
         this.format1Rank = start.fields().text("format1").map(Long::valueOf).orElse(null);
-        if (start.lostPart()) {
-            state.keepOnly(EntryKind.VERSION, stale -> false);
-            state.compact(0);
+        if (start.distrusted()) {
+            state.removeAll(EntryKind.VERSION);
         }
         state.keepOnly(EntryKind.VERSION, stored -> {
             VersionEntry entry = VersionEntry.of(stored);

@@ -105,6 +105,11 @@ public record PositionCodec(
         return backfill != null && stored.containsKey(VERSION) && !backfill.label.equals(stored.get(RESYNC));
     }
 
+    /** Whether an offset was stored for the rows that the settings select now. */
+    public boolean isOfSameRows(Map<String, ?> stored) {
+        return SettingsSignature.of(OffsetFields.of(stored), signature).rows().equals(signature.rows());
+    }
+
     /** When an offset's run was due, or else when its last run finished. */
     public static Optional<Instant> timeOf(@Nullable Map<String, ?> stored) {
         OffsetFields offset = OffsetFields.of(stored);

@@ -6,12 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.rowtap.FakeApi;
 import io.rowtap.connect.RowtapSourceConnector;
+import io.rowtap.output.Message;
 import io.rowtap.plan.TablePlan;
+import io.rowtap.row.Row;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -105,5 +111,72 @@ class ResyncTest {
         String found = rig.set(edit).plan().tables().get(0).effectOfEdit(before).orElse("");
         assertThat(found).contains(effect);
         assertThat(found.isEmpty()).isEqualTo(effect.isEmpty());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "mode=changes",
+                "incremental.column=id;sweep.interval.ms=0",
+                "incremental.column=id;sweep.interval.ms=0;foreach=a;request.param.of={{loop}}"
+            })
+    void aRowThatWentJustBeforeStillGetsItsTombstone(String mode) {
+        Rig rig = table(mode + ";deletes=true");
+        rig.ids();
+        api.always(FakeApi.rows(1, 2));
+        assertThat(rig.set("resync=1").ids()).containsExactly(1L, 2L);
+        int before = rig.topic("c.t").size();
+        rig.restart().run();
+        rig.restart().run();
+        assertThat(rig.topic("c.t").stream().skip(before))
+                .singleElement()
+                .matches(row -> row.deleted() && row.get(0).equals(3L));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mode=changes", "incremental.column=id"})
+    void soDoesAChildAndTheOthersAreSentAgainThroughACrash(String mode) {
+        Rig rig = Rig.table(
+                api.url(), "", "data.model=Relational", "repeat.element=/carts;/carts/lines", "key.columns=id", mode);
+        api.always(json("{'carts':[{'id':1,'lines':[{'sku':'A'},{'sku':'B'},{'sku':'C'}]}]}"));
+        rig.run();
+        api.always(json("{'carts':[{'id':1,'lines':[{'sku':'A'},{'sku':'B'}]}]}"));
+        rig.set("resync=1").run();
+        rig.crashAfter(rig.sent.stream()
+                        .map(Message::row)
+                        .toList()
+                        .lastIndexOf(rig.topic("c.lines").get(4)))
+                .run();
+        List<Row> lines = rig.topic("c.lines");
+        assertThat(lines).extracting(Row::deleted).containsExactly(false, false, false, false, false, true);
+        assertThat(lines.get(5).get(0)).isEqualTo(lines.get(2).get(0));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"request.param.state=open", "key.columns=n"})
+    void theKeysOfOtherRowsOrOfAnotherKeyAreForgotten(String edit) {
+        Rig rig = Rig.table(
+                api.always(json("[{'id':1,'n':7},{'id':2,'n':8}]")).url(),
+                "id:long* n:long",
+                "mode=changes",
+                "deletes=true");
+        rig.run();
+        api.always("[]");
+        rig.set("resync=1", edit).run();
+        api.always(json("[{'id':1,'n':7}]"));
+        assertThat(rig.restart().ids()).containsExactly(1L);
+        assertThat(rig.ids()).isEmpty();
+        assertThat(rig.ids()).isEmpty();
+    }
+
+    @Test
+    void itEndsAFailureOverStateThatIsLost(@TempDir Path folder) throws IOException {
+        Rig rig = table("mode=changes;deletes=true;state.storage=" + folder).allow(folder);
+        rig.run();
+        PathUtils.cleanDirectory(folder);
+        assertThat(rig.restart().failure()).contains("state.storage");
+        assertThat(rig.set("resync=1").ids()).hasSize(3);
+        assertThat(rig.notes).anyMatch(note -> note.contains("gets no tombstone"));
+        assertThat(rig.restart().ids()).isEmpty();
     }
 }
