@@ -6,12 +6,10 @@ import io.rowtap.http.ResponseClassifier;
 import io.rowtap.http.UnsignedRequest;
 import io.rowtap.plan.RunSettings;
 import io.rowtap.row.Row;
-import io.rowtap.settings.Settings;
 import io.rowtap.source.Outcome;
 import io.rowtap.source.TableSession;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Map;
 import okhttp3.HttpUrl;
 
 /** Tells another system that Kafka has the rows of a run. */
@@ -28,7 +26,7 @@ record Callback(HttpUrl url, Poster poster, TableSession session) {
     private Outcome attempt(Row status) {
         try (Reply reply = poster.send(UnsignedRequest.post(url, status.json(), UnsignedRequest.JSON))) {
             String advice = "The run's rows are in Kafka. Check the URL, and restart the task to call it again";
-            new ResponseClassifier(Settings.of(Map.of())).checkStatus(reply, RunSettings.CALLBACK_URL.key(), advice);
+            ResponseClassifier.PLAIN.checkStatus(reply, RunSettings.CALLBACK_URL.key(), advice);
             return Outcome.Done.of("the callback was made", 0);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

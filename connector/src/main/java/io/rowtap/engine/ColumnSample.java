@@ -22,15 +22,10 @@ final class ColumnSample implements Output, AutoCloseable {
                 && plan.infers()
                 && shard.session().inferred().columns().isEmpty()) {
             int depth = plan.settings().get(RowSettings.SCAN_DEPTH);
-            TaskContext task = shard.task();
+
             reader = new TableReader(
                     TableStart.ofPreview(plan.whole(), depth == 0 ? Long.MAX_VALUE : depth),
-                    new TaskContext(
-                            task.sources(),
-                            this,
-                            task.scheduler(),
-                            task.reporter().ofRequests(),
-                            task.clock()));
+                    shard.task().feeding(this));
         }
     }
 

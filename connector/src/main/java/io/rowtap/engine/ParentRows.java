@@ -72,13 +72,12 @@ final class ParentRows implements Slicer, Output, AutoCloseable {
                 .columnsOf(parent)
                 .forEach((placeholder, column) ->
                         columns.put(placeholder, new NamedColumn(SliceSettings.PARENT, column)));
-        TaskContext task = child.task();
+
         this.reader = TableReader.ofParent(
                 parent,
                 start,
                 child.session().learned().under("parent." + parent.name() + "."),
-                new TaskContext(
-                        task.sources(), this, task.scheduler(), task.reporter().ofRequests(), task.clock()));
+                child.task().feeding(this));
         try {
             this.file = FileChannel.open(
                     Files.createTempFile("rowtap-", ".parents"),

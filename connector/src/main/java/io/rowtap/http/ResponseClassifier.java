@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -31,6 +32,9 @@ public final class ResponseClassifier {
 
     private static final String HEADER = "header:";
     private static final List<String> QUOTA_PREFIXES = List.of("X-RateLimit-", "X-Rate-Limit-", "RateLimit-");
+
+    /** For requests that are not for rows, to which a table's own rules do not apply. */
+    public static final ResponseClassifier PLAIN = new ResponseClassifier(Settings.of(Map.of()));
 
     private final Condition errors;
     private final boolean looksForErrors;

@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Where the blocks of a table's state are kept. A block never changes while any offset that may be stored lists it. */
-public interface BlockStore {
+interface BlockStore {
     /** The most that the table's own offset holds of the log, given whether there are blocks already. */
     int mostInline(boolean hasBlocks);
 

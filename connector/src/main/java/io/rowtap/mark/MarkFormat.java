@@ -50,7 +50,7 @@ public record MarkFormat(
         EPOCH_MILLIS,
         PATTERN;
 
-        public static Style named(String name) {
+        static Style named(String name) {
             return Stream.of(values())
                     .filter(known -> Spelling.loose(known.name()).equals(Spelling.loose(name)))
                     .findFirst()

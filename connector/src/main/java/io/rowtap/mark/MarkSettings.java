@@ -25,7 +25,7 @@ public final class MarkSettings {
             Type.choice("any", "desc"),
             "any",
             "`desc` ends a run at the first page wholly below the mark, for newest-first sources with no filter.");
-    public static final Setting<Duration> LOOKBACK = GROUP.with()
+    static final Setting<Duration> LOOKBACK = GROUP.with()
             .define(
                     "incremental.lookback.ms",
                     Type.MILLIS,

@@ -39,7 +39,7 @@ public record TableFacts(
         return repeatable && SliceSettings.anyOf(settings).isEmpty();
     }
 
-    public boolean isRelational() {
+    boolean isRelational() {
         return settings.get(RowSettings.DATA_MODEL) == DataModel.RELATIONAL;
     }
 

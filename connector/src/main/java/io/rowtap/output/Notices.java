@@ -26,7 +26,7 @@ public final class Notices {
 
     public static final String COMPLETE = "complete";
     /** The outcome on a record that only carries a position. */
-    public static final String PROGRESS = "progress";
+    static final String PROGRESS = "progress";
 
     private Notices() {}
 

@@ -21,10 +21,6 @@ public record DetectedPaging(Map<String, String> found, LoopPlaces loop) impleme
     private static final Locator LINK = Locator.parse("header:Link");
     private static final Paging LINKS = new UrlPaging(LINK);
 
-    private static PageSigns signsOf(Page page) {
-        return signsOf(page, "");
-    }
-
     public static PageSigns signsOf(Page page, String rowPath) {
         Map<String, String> headers = new LinkedHashMap<>();
         page.headers().forEach(header -> headers.put(header.getFirst(), header.getSecond()));
@@ -60,7 +56,7 @@ public record DetectedPaging(Map<String, String> found, LoopPlaces loop) impleme
 
     /** Whether a page has a next link, even one that is not followed as it leads to another value of the loop. */
     public static boolean hasLink(Page page) {
-        return LINK.find(page).isPresent() || signsOf(page).nextLink().isPresent();
+        return LINK.find(page).isPresent() || signsOf(page, "").nextLink().isPresent();
     }
 
     @Override
@@ -69,7 +65,7 @@ public record DetectedPaging(Map<String, String> found, LoopPlaces loop) impleme
         if (inHeader.isPresent()) {
             return follow(inHeader.get(), LINK.toString(), page);
         }
-        PageSigns signs = signsOf(page);
+        PageSigns signs = signsOf(page, "");
         return signs.nextLink()
                 .filter(unused -> !signs.saysLastPage())
                 .map(place -> follow(signs.at(place), place, page))

@@ -38,7 +38,7 @@ public final class PagingSettings {
             .optional("page.size", Type.count(1, Integer.MAX_VALUE), "The number of rows to ask for.", "pagesize");
     public static final Setting<Long> START =
             GROUP.optional("page.start", Type.whole(0, Long.MAX_VALUE), "The first offset (0) or page number (1).");
-    public static final Setting<String> STEP = GROUP.define(
+    static final Setting<String> STEP = GROUP.define(
             "page.step",
             Type.choice("rows", "size"),
             "rows",
@@ -55,7 +55,7 @@ public final class PagingSettings {
             "The most rows that the source gives for one search. A chunk whose `page.total.path` is higher is halved until it fits.");
     public static final Setting<Locator> COUNT_PATH =
             GROUP.with().optional("page.count.path", Locator.TYPE, "The number of pages in all.");
-    public static final Setting<String> EMPTY = GROUP.with()
+    static final Setting<String> EMPTY = GROUP.with()
             .optional(
                     "page.empty",
                     Type.choice("continue", "stop"),

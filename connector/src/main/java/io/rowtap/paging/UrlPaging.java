@@ -82,7 +82,7 @@ public record UrlPaging(@Nullable Locator link) implements Paging {
                         .orElse(null);
     }
 
-    public static Cell resolve(Cell link, Page page) {
+    static Cell resolve(Cell link, Page page) {
         if (link.kind() == Kind.NUMBER
                 || link.kind() == Kind.BOOLEAN
                 || link.kind().isContainer()) {

@@ -340,7 +340,7 @@ public final class TablePlan {
     }
 
     /** Whether its rows go to a topic for each row path. */
-    public boolean isRelational() {
+    boolean isRelational() {
         return settings.get(RowSettings.DATA_MODEL) == DataModel.RELATIONAL;
     }
 

@@ -106,7 +106,7 @@ public final class Chunks {
         }
     }
 
-    public Mark markOf(Object value) throws ConversionException {
+    Mark markOf(Object value) throws ConversionException {
         Mark mark = format.read(value);
         if ((mark instanceof Mark.Time) != (period != null)) {
             String wanted = period == null ? "a number" : "a time. For epoch numbers, set incremental.format";

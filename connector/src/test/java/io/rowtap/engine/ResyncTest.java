@@ -179,4 +179,18 @@ class ResyncTest {
         assertThat(rig.notes).anyMatch(note -> note.contains("gets no tombstone"));
         assertThat(rig.restart().ids()).isEmpty();
     }
+
+    @Test
+    void keysThatFillSeveralBlocksAreKeptToo() {
+        Rig rig = table("mode=changes;deletes=true");
+        api.always(FakeApi.rows(1, 80_000));
+        rig.runRows();
+        api.always(FakeApi.rows(2, 80_000));
+        int before = rig.sent.size();
+        rig.set("resync=1").runRows();
+        rig.crashAfter(before + 40_000).runRows();
+        assertThat(rig.topic("c.t")).hasSize(80_000 + 79_999);
+        assertThat(rig.restart().ids()).isEmpty();
+        assertThat(rig.restart().ids()).containsExactly((Long) null);
+    }
 }

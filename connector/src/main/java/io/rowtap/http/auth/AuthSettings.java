@@ -111,7 +111,7 @@ public final class AuthSettings {
             "aws.access.key.id", Type.SECRET, "For `aws`, S3 and DynamoDB: the access key's id.", "AWSAccessKey");
     public static final Setting<String> AWS_SECRET =
             AWS.optional("aws.secret.access.key", Type.SECRET, "The secret key.", "AWSSecretKey");
-    public static final Setting<String> AWS_SESSION = AWS.optional(
+    static final Setting<String> AWS_SESSION = AWS.optional(
             "aws.session.token", Type.SECRET, "The session token of temporary credentials.", "AWSSessionToken");
     public static final Setting<Boolean> AWS_AMBIENT = AWS.define(
             "aws.worker.credentials",

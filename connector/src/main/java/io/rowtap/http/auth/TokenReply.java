@@ -17,7 +17,6 @@ import io.rowtap.path.Envelope;
 import io.rowtap.path.Probe;
 import io.rowtap.retry.RejectedRequestException;
 import io.rowtap.retry.RetriableSourceException;
-import io.rowtap.settings.Settings;
 import io.rowtap.token.Body;
 import io.rowtap.token.Cell;
 import io.rowtap.token.MalformedException;
@@ -31,14 +30,13 @@ import okhttp3.HttpUrl;
 
 /** The values wanted from the reply to a request for a token. */
 record TokenReply(Page page, String place) {
-    private static final ResponseClassifier CLASSIFIER = new ResponseClassifier(Settings.of(Map.of()));
 
     /** Makes the request. If it is refused, the message ends with the remedy. */
     static TokenReply of(Poster poster, UnsignedRequest request, List<Locator> wanted, String remedy) {
         String place = "the request for a token, " + request.describe() + ",";
         try (Reply reply = poster.send(request)) {
             try {
-                CLASSIFIER.checkStatus(reply, place, remedy);
+                ResponseClassifier.PLAIN.checkStatus(reply, place, remedy);
             } catch (RejectedRequestException refusal) {
                 throw new TokenDeniedException(RowtapException.describe(refusal));
             }

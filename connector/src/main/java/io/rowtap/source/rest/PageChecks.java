@@ -68,8 +68,7 @@ final class PageChecks {
             known.sawRows(EmptyReply.membersOf(page.envelope()));
 
         } else if (reply.status() == 202) {
-            throw RetriableSourceException.passing(
-                    place, "answered 202 and has no rows yet", ResponseClassifier.askedWait(reply));
+            throw notReady(reply, place);
         } else if (reply.status() != 204) {
             known.sawNoRows(EmptyReply.membersOf(page.envelope()));
             EmptyReply empty = new EmptyReply(page.envelope(), reply.url(), known);
@@ -81,6 +80,11 @@ final class PageChecks {
                 unexplained = !known.hasEnvelope() && empty.doubt().isPresent();
             }
         }
+    }
+
+    static RetriableSourceException notReady(Reply accepted, String place) {
+        return RetriableSourceException.passing(
+                place, "answered 202 and has no rows yet", ResponseClassifier.askedWait(accepted));
     }
 
     /** Returns if the reply is to be taken for an empty page. */

@@ -7,7 +7,6 @@ import io.rowtap.RowtapException;
 import io.rowtap.decode.RowDecoder;
 import io.rowtap.http.Page;
 import io.rowtap.http.Reply;
-import io.rowtap.http.ResponseClassifier;
 import io.rowtap.paging.PageCursor;
 import io.rowtap.paging.PageSummary;
 import io.rowtap.paging.PagingGuard;
@@ -133,10 +132,7 @@ final class PageRead implements RowDecoder.Receiver {
                 }
             } catch (MalformedException e) {
                 throw requireNonNull(reply).status() == 202
-                        ? RetriableSourceException.passing(
-                                place,
-                                "answered 202 and has no rows yet",
-                                ResponseClassifier.askedWait(requireNonNull(reply)))
+                        ? PageChecks.notReady(requireNonNull(reply), place)
                         : RetriableSourceException.badReply(place, RowtapException.describe(e));
             } catch (IOException e) {
                 throw RetriableSourceException.ofBrokenBody(place, e);

@@ -35,11 +35,7 @@ final class PagingTries {
     }
 
     /** @param settings those that page by the parameter; none unless it does */
-    record Finding(Effect effect, Map<Setting<?>, String> settings) {
-        Finding(Effect effect) {
-            this(effect, Map.of());
-        }
-    }
+    record Finding(Effect effect, Map<Setting<?>, String> settings) {}
 
     private final TrialRequests requests;
     private final PageSigns signs;
