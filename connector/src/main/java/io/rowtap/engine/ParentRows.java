@@ -72,13 +72,12 @@ final class ParentRows implements Slicer, Output, AutoCloseable {
                 .columnsOf(parent)
                 .forEach((placeholder, column) ->
                         columns.put(placeholder, new NamedColumn(SliceSettings.PARENT, column)));
-        TaskContext task = child.task();
+
         this.reader = TableReader.ofParent(
                 parent,
                 start,
                 child.session().learned().under("parent." + parent.name() + "."),
-                new TaskContext(
-                        task.sources(), this, task.scheduler(), task.reporter().ofRequests(), task.clock()));
+                child.task().feeding(this));
         try {
             this.file = FileChannel.open(
                     Files.createTempFile("rowtap-", ".parents"),
@@ -101,6 +100,10 @@ final class ParentRows implements Slicer, Output, AutoCloseable {
             throw new RowtapException(
                     "its parent " + parent.name() + " cannot be read: " + RowtapException.describe(e));
         }
+    }
+
+    boolean mayLackSome() {
+        return reader.mayLackRows();
     }
 
     /** The state that the parent's mode has after the listing. */
@@ -135,7 +138,7 @@ final class ParentRows implements Slicer, Output, AutoCloseable {
                     (name, column) -> column.typeIn(row).ifPresent(type -> ofChild.expectPlaceholder(name, type)));
         }
         long byValues = Slice.WHOLE.with(values).identity(secrets);
-        long key = versions.isKeyed(row) ? versions.keyOf(row) : byValues;
+        long key = versions.identityOf(row, byValues);
         // Parents that differ only in a credential, and have no key, can only be told apart by that.
         long exact = versions.isKeyed(row) ? byValues : Slice.WHOLE.with(values).identity(Set.of());
         if (valuesByKey.computeIfAbsent(key, unused -> exact) != exact) {

@@ -30,12 +30,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SentRows {
     static final int MOST_IN_OFFSETS = 1_000_000;
-    private static final String KEY_COLUMNS = "key.columns";
+    static final String KEY_COLUMNS = "key.columns";
+    /** In its place from a resync until the next row, whose key may be another. */
+    static final String FORMER_KEY_COLUMNS = "former.key.columns";
     /** In place of a key's first value: a bad row is remembered by its version, so that it is set aside only once. */
     private static final int BAD = 0;
 
     private static final int GOOD = 1;
-    private static final long UNKNOWN_VERSION = 0;
+    static final long UNKNOWN_VERSION = 0;
 
     /** What is known of a key beside its version. */
     private enum Presence {
@@ -53,7 +55,14 @@ public final class SentRows {
         }
 
         static Presence of(int code) {
-            return code == PRESENT.code ? PRESENT : code == MISSING.code ? MISSING : DELETED;
+            return switch (code) {
+                case 0 -> PRESENT;
+                case 1 -> MISSING;
+                case 2 -> DELETED;
+                default ->
+                    throw new RowtapException("what it remembers of a key is damaged, or of a newer Rowtap (presence "
+                            + code + "). Upgrade Rowtap, or reset the table's offset");
+            };
         }
     }
 
@@ -85,12 +94,17 @@ public final class SentRows {
     private final BytesWriter value = new BytesWriter();
     private final HashStream64 scratch = Row.HASH.hashStream();
     private @Nullable String keyColumns;
+    private @Nullable String formerKeyColumns;
     private @Nullable Layout layout;
     private int[] keys = {};
     /** Whether a key that this run lacks is one that the source lacks. */
     private boolean counting;
 
+    /** Whether the last count has left a key missing, which the next may delete. */
+    private boolean someAreMissing;
+
     private long seen;
+    private long confirmed;
     private boolean presenceChanged;
 
     /** @param seesPart whether other shards send rows too, so that a key which is missing here may have been sent there */
@@ -100,9 +114,12 @@ public final class SentRows {
         this.deletes = deletes;
         this.mostKeys = start.inFiles() ? Integer.MAX_VALUE : MOST_IN_OFFSETS;
         this.keyColumns = start.fields().text(KEY_COLUMNS).orElse(null);
-        if (start.lostPart()) {
-            state.forEachUnflagged(
+        this.formerKeyColumns = start.fields().text(FORMER_KEY_COLUMNS).orElse(null);
+        if (start.distrusted()) {
+            state.forEach(
                     EntryKind.ROW, (stale, rest) -> write(stale, new SentRow(UNKNOWN_VERSION, Presence.PRESENT, 0)));
+        } else if (deletes) {
+            state.forEach(EntryKind.ROW, (known, rest) -> someAreMissing |= stored(known).presence == Presence.MISSING);
         }
     }
 
@@ -115,6 +132,7 @@ public final class SentRows {
             // A crash could leave a key in two segments. Nobody knows which is newer, so it is sent again.
             boolean twice = !values.isEmpty() && state.get(key) != null;
             Presence presence = missing ? Presence.MISSING : Presence.PRESENT;
+            someAreMissing |= missing;
             write(
                     values.isEmpty() ? key.hash(fingerprint) : key,
                     new SentRow(twice ? UNKNOWN_VERSION : fingerprint, presence, 0));
@@ -123,7 +141,8 @@ public final class SentRows {
 
     public Supplier<OffsetFields> snapshot() {
         String now = keyColumns;
-        return () -> new OffsetFields().put(KEY_COLUMNS, now);
+        String former = formerKeyColumns;
+        return () -> new OffsetFields().put(KEY_COLUMNS, now).put(FORMER_KEY_COLUMNS, former);
     }
 
     /** A run that reads everything begins. One that resumes does not know which keys the task before it saw. */
@@ -158,7 +177,7 @@ public final class SentRows {
             }
             key.key(EntryKind.ROW).oneByte(BAD).hash(version);
         }
-        boolean twice = occasion == Occasion.SWEPT && state.isFlagged(key);
+        boolean twice = (occasion == Occasion.SWEPT || mayDelete()) && state.isFlagged(key);
         BytesReader stored = state.getAndFlag(key);
         Presence now = ready.deleted() ? Presence.DELETED : Presence.PRESENT;
         if (stored == null) {
@@ -166,6 +185,7 @@ public final class SentRows {
             write(key, new SentRow(version, now, rank));
             return Comparison.ABSENT;
         }
+        confirmed += twice ? 0 : 1;
         SentRow known = SentRow.of(stored);
         if (known.version == version) {
             keep(known, now);
@@ -179,8 +199,18 @@ public final class SentRows {
         return known.version == ready.fingerprint(scratch) ? Comparison.SAME : Comparison.DIFFERS;
     }
 
-    public boolean isCounting() {
-        return counting;
+    /** Whether the run that is under way could end with a tombstone. */
+    public boolean mayDelete() {
+        return counting && deletes && someAreMissing;
+    }
+
+    /** While {@link #mayDelete}, it grows by one for each remembered key that the run is given for the first time. */
+    public long confirmed() {
+        return confirmed;
+    }
+
+    private SentRow stored(BytesWriter known) {
+        return SentRow.of(requireNonNull(state.get(known)));
     }
 
     private void checkRoom() {
@@ -231,6 +261,10 @@ public final class SentRows {
                     "its stored keys are of " + keyColumns + ", but the key is now " + signature
                             + ". Stop the connector and reset the table's offset through Connect's offsets API, or undo the change");
         }
+        if (formerKeyColumns != null && !formerKeyColumns.equals(signature)) {
+            state.removeAll(EntryKind.ROW);
+        }
+        formerKeyColumns = null;
         keyColumns = signature;
         layout = next;
     }
@@ -247,14 +281,17 @@ public final class SentRows {
         if (!counting) {
             return false;
         }
+        counting = false;
+        someAreMissing = false;
         state.forEachUnflagged(EntryKind.ROW, (absent, parts) -> {
-            SentRow known = SentRow.of(requireNonNull(state.get(absent)));
+            SentRow known = stored(absent);
             Presence was = known.presence;
             if (seesPart) {
                 state.remove(absent);
                 presenceChanged = true;
             } else if (seen == 0 ? was == Presence.MISSING : was == Presence.PRESENT) {
                 write(absent, known.with(seen == 0 ? Presence.PRESENT : Presence.MISSING));
+                someAreMissing = seen > 0;
                 presenceChanged = true;
             } else if (seen > 0) {
                 Optional<Row> gone = deletes && was == Presence.MISSING && parts.oneByte() == GOOD
@@ -299,7 +336,6 @@ public final class SentRows {
         }
     }
 
-    @SuppressWarnings("EnumOrdinal") // The enum says that it is stored so.
     private void write(BytesWriter of, SentRow row) {
         state.put(of, value.clear().hash(row.version).oneByte(row.presence.code).number(row.rank));
     }
