@@ -46,6 +46,10 @@ public final class JsonPathFilter {
     private JsonPathFilter() {}
 
     static JsonPath compile(String query) {
+        // JSurfer tests each value of an element by itself, so a negation holds for one or another in every element.
+        if (query.replaceAll("'[^']*'|\"[^\"]*\"|=~\\s*/[^/]*/", "").matches("(?s).*![^=].*")) {
+            throw new RowtapException("the filter " + query + " has a !, which is not supported. Use !=, or filter the rows with query");
+        }
         try {
             return COMPILED.computeIfAbsent(query, text -> JsonPathCompiler.compile("$" + text));
         } catch (RuntimeException e) {

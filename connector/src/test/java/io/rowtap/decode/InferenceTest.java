@@ -173,6 +173,13 @@ class InferenceTest {
     }
 
     @Test
+    void aNegatedFilterIsRefusedAsItWouldHoldForEveryRow() {
+        api.always(json("[{'id':1,'kind':'a!'},{'id':2,'kind':'b'}]"));
+        assertThat(Rig.table(api.url(), "id:long", "repeat.element=$[?(!(@.kind=='b'))]").problems()).contains("has a !");
+        assertThat(Rig.table(api.url(), "id:long", "repeat.element=$[?(@.kind!='a!')]").ids()).containsExactly(2L);
+    }
+
+    @Test
     void aNextLinkCanBeChosenByAFilter() {
         api.inTurn(
                 json("{'data':[{'id':1}],'links':[{'rel':'next','href':'?p=2'},{'rel':'self','href':'?p=1'}]}"),

@@ -165,6 +165,7 @@ class WorkbenchEditsIT extends InTheWorkbench {
         page.click("[data-place='/links/href']");
         page.click(id("Next page"));
         page.shows(".status.good", "47 rows");
+        assertThat(new RsdDocument(text("t")).settings()).containsEntry("page.url.path", "$.links[?(@.rel=='next')].href");
     }
 
     @Test

@@ -1,4 +1,6 @@
 package io.rowtap.cli.ui;
+import java.util.Optional;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowtap.RowtapException;
@@ -35,16 +37,14 @@ final class PagingEdits {
     static RsdDocument withNextPage(RsdDocument document, JsonNode node) {
         DataPath path = TreePaths.of(document).pathTo(node.path("steps"));
         boolean inRow = !path.absolute();
-        boolean isNext = node.path("siblings")
-                .propertyStream()
-                .anyMatch(member -> PageSigns.isNextRelation(
-                        member.getKey(), member.getValue().asText()));
-        if (isNext && !inRow) {
-            // Its place in the list differs from page to page, and detection finds it by its relation.
-            return withStyle(document, PagingSettings.DETECT);
+        Optional<String> relation = node.path("siblings").propertyStream()
+                .filter(member -> PageSigns.isNextRelation(member.getKey(), member.getValue().asText()))
+                .map(member -> "[?(@." + member.getKey() + "=='" + member.getValue().asText() + "')]")
+                .findFirst();
+        if (relation.isPresent() && !inRow) {
+            return withStyle(document, "").with(PagingSettings.URL_PATH, byRelation(path, relation.get()));
         } else if (node.path("listed").asBoolean() && !inRow) {
-            throw new RowtapException(
-                    "This value is in a list, where its place may change. Choose the link whose rel is next.");
+            throw new RowtapException("This value is in a list, where its place may change. Choose the link whose rel is next.");
         }
         String parameter =
                 document.get(PagingSettings.TOKEN_PARAM, inRow ? "after" : PagingGuess.parameterFor(path.text()));
@@ -53,5 +53,15 @@ final class PagingEdits {
                 ? unpaged.with(PagingSettings.URL_PATH, path.text())
                 : unpaged.with(inRow ? PagingSettings.KEY_PATH : PagingSettings.TOKEN_PATH, path.text())
                         .with(PagingSettings.TOKEN_PARAM, parameter);
+    }
+
+    /** A link's place in its list differs from page to page. XML has no filters, and detection finds it there. */
+    private static String byRelation(DataPath link, String filter) {
+        String steps = link.steps().stream()
+                .map(step -> step instanceof DataPath.Name name ? "['" + name.name().replace("\\", "\\\\").replace("'", "\\'") + "']" : "\0")
+                .collect(joining())
+                .replaceAll("\\['(\\p{Alpha}\\w*)']", ".$1");
+        int list = steps.lastIndexOf('\0');
+        return list < 0 || steps.indexOf('\0') != list ? PagingSettings.DETECT : "$" + steps.replace("\0", filter);
     }
 }
