@@ -6,7 +6,7 @@ const TICK_MS = 600;
 export function showWait(label, progress, cancel) {
   const start = Date.now();
   const text = h("span");
-  const line = h(".wait", {}, h("progress", { "aria-label": label }), text, button("Cancel", cancel));
+  const line = h(".wait", {}, h("progress", { "aria-label": label }), text, cancel && button("Cancel", cancel));
   const timer = setInterval(async () => {
     if (!line.isConnected) document.getElementById("activity").append(line);
     const seconds = Math.round((Date.now() - start) / 1000);

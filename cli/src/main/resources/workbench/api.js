@@ -7,7 +7,7 @@ const post = (path, body, { id = "", signal } = {}) =>
   fetch(`/api/${path}`, { method: "POST", headers: { "X-Rowtap-Token": token, "X-Rowtap-Request": id }, body, signal });
 
 /** A request that takes a while is shown with its progress, and can be cancelled there or by the signal. */
-async function send(path, body, { label = "Working", signal } = {}) {
+async function send(path, body, { label = "Working", signal, cancellable = true } = {}) {
   const id = crypto.randomUUID();
   const ask = (action) => post(action, JSON.stringify({ id })).then((reply) => reply.json(), String);
   const cancelled = new AbortController();
@@ -16,7 +16,8 @@ async function send(path, body, { label = "Working", signal } = {}) {
     ask("cancel");
   };
   signal?.addEventListener("abort", cancel);
-  const hide = showWait(label, () => ask("progress"), cancel);
+  if (signal?.aborted) cancelled.abort();
+  const hide = showWait(label, () => ask("progress"), cancellable && cancel);
   try {
     const reply = await post(path, body, { id, signal: cancelled.signal }).catch(() => {
       throw cancelled.signal.aborted

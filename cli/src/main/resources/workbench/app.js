@@ -20,7 +20,7 @@ let shown;
 async function show() {
   if (shown?.screen.mayLeave && !(await shown.screen.mayLeave())) {
     history.replaceState(null, "", shown.address);
-    toast("A change is not saved. Try it again or discard it first.");
+    toast("A change is not saved yet. Wait for it, or cancel or discard it first.");
     return;
   }
   leaving.abort();

@@ -38,7 +38,7 @@ export function control(table, key, { save = (text) => set(table, { [key]: text 
 /** Whatever is typed here stays in memory. */
 export function secretField(table, id, name, keep, placeholder = "") {
   const state = table.view.secrets[name];
-  const given = state?.kept && !state.problem;
+  const given = state?.kept && !state.problem && !state.withheldFrom.length;
   return h(
     ".secret",
     {},
@@ -62,7 +62,7 @@ export const fields = (table, labels, ...first) =>
   );
 
 /** The same for settings that few tables have. It is open if this one has any. */
-export function section(table, title, labels, help) {
+export function section(table, title, labels, help, ...more) {
   table.drafts.open ??= {};
   const inUse = Object.keys(labels).some((key) => key in table.view.settings);
   return h(
@@ -76,6 +76,7 @@ export function section(table, title, labels, help) {
     h("summary", { "data-id": title }, title),
     h("small", {}, help),
     fields(table, labels),
+    more,
   );
 }
 

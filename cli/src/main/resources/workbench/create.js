@@ -68,6 +68,7 @@ function form(verb, action, ...fields) {
  */
 function foundValues(textOf) {
   const element = h(".found");
+  const choices = new Map();
   let shown = { text: "", chosen: () => [] };
   let timer;
   async function update() {
@@ -75,7 +76,7 @@ function foundValues(textOf) {
     if (text === shown.text) return false;
     const values = text.trim() ? await call("source.values", { source: text }) : [];
     if (text !== (await textOf()) || text === shown.text) return values.length > 0;
-    const switches = secretSwitches(values);
+    const switches = secretSwitches(values, choices);
     shown = { text, chosen: switches.chosen };
     fill(element, values.length > 0 && [h("strong", {}, "Secrets"), h("small", {}, SWITCH_HELP), switches.element]);
     return values.length > 0;

@@ -43,8 +43,11 @@ export function redraw(element, draw) {
   if (focused) focused.onchange = null;
   fill(element, draw());
   element.scrollTop = scroll;
-  const successor = dataset?.id && element.querySelector(`[data-id="${CSS.escape(dataset.id)}"]`);
-  if (!successor) return;
+  const successor = dataset?.id && successorOf(focused, element);
+  if (!successor) {
+    if (dataset?.typing && focused.type !== "password") toast(`The field is gone, so this was not saved: ${value}`);
+    return;
+  }
   successor.focus({ preventScroll: true });
   if (dataset.typing) {
     successor.value = value;
@@ -52,6 +55,13 @@ export function redraw(element, draw) {
     successor.onblur = () => successor.dataset.typing && successor.onchange?.({ target: successor });
   }
   if (selectionStart != null) successor.setSelectionRange(selectionStart, selectionEnd);
+}
+
+/** A field whose id is only its place in a list has `marks` too, by any of which it is known again. */
+function successorOf({ dataset, marks }, within) {
+  if (!marks) return within.querySelector(`[data-id="${CSS.escape(dataset.id)}"]`);
+  const all = [...within.querySelectorAll("[data-id]")];
+  return marks.map((mark) => all.find((field) => field.marks?.includes(mark))).find(Boolean);
 }
 
 /** A text field that reports its value when the user leaves it or presses Enter. */

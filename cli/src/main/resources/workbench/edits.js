@@ -12,6 +12,7 @@ export function editQueue(table, signal, onChange) {
   let last = Promise.resolve();
   let waiting = 0;
   let outsideChanges = 0;
+  const proposals = new Map();
   const queue = {
     /** The texts before each edit of ours since the last from elsewhere. */
     history: [],
@@ -22,7 +23,13 @@ export function editQueue(table, signal, onChange) {
     propose,
     undo,
     settled: () => last,
-    hasUnsaved: () => waiting > 0 || queue.failures.length > 0,
+    /** Detecting columns is left out, as it loses nothing that the user has typed or chosen. */
+    hasUnsaved: () =>
+      waiting > 0 ||
+      queue.failures.some(({ again }) => again) ||
+      [...proposals.keys()].some((kind) => kind !== "detect"),
+    /** Why the file cannot be read any more, if that is so. */
+    unreadable: "",
     forget(failure) {
       queue.failures = queue.failures.filter((other) => other !== failure);
       onChange(false);
@@ -44,7 +51,11 @@ export function editQueue(table, signal, onChange) {
   async function save(change, version, secrets, undoing = false) {
     const before = table.view.text;
     try {
-      const answer = await call("table.edit", { ...request, version, edit: change, secrets }, { label: "Saving" });
+      const answer = await call(
+        "table.edit",
+        { ...request, version, edit: change, secrets },
+        { label: "Saving", cancellable: false },
+      );
       if (answer.ask) {
         const chosen = await askForSecrets(answer.ask);
         if (!chosen) throw new Error("You have yet to say which of its values are secrets.");
@@ -78,23 +89,31 @@ export function editQueue(table, signal, onChange) {
     onChange(false);
   }
 
-  /** For an edit that asks the source. Others go on meanwhile, and it is then worked out anew. False if it failed. */
+  /**
+   * For an edit that asks the source. Others go on meanwhile, and it is then worked out anew. A later one of its kind
+   * takes its place.
+   */
   async function propose(change, label, onError = (error) => fail(error.message, () => propose(change, label))) {
+    const kind = change.kind.replace("pick ", "");
+    const own = new AbortController();
+    proposals.get(kind)?.abort();
+    proposals.set(kind, own);
+    const options = { label, signal: AbortSignal.any([signal, own.signal]) };
     try {
-      for (let saved = false; !saved; ) {
+      for (let done = false; !done; ) {
         await last;
-        const { version, text } = await call("table.propose", { ...request, edit: change }, { label, signal });
+        const { version, text } = await call("table.propose", { ...request, edit: change }, options);
         await enqueue(async () => {
           await refresh();
-          saved = version === table.view.version;
-          if (saved) await save({ kind: "text", value: text }, version, []);
+          done = own.signal.aborted || version === table.view.version;
+          if (done && !own.signal.aborted) await save({ kind: "text", value: text }, version, []);
         });
       }
-      return true;
     } catch (error) {
-      if (error.cancelled) onChange(false);
-      else onError(error);
-      return false;
+      if (!error.cancelled) onError(error);
+      else if (!own.signal.aborted) onChange(false);
+    } finally {
+      if (proposals.get(kind) === own) proposals.delete(kind);
     }
   }
 
@@ -106,8 +125,16 @@ export function editQueue(table, signal, onChange) {
 
   /** Takes over a change from elsewhere. Undo cannot go back past one without erasing it. */
   async function refresh() {
-    const version = await call("file.version", request).catch(() => table.view.version);
-    if (version === table.view.version || signal.aborted) return;
+    const { version = table.view.version, message = "" } = await call("file.version", request).then(
+      (version) => ({ version }),
+      (error) => error,
+    );
+    if (signal.aborted) return;
+    if (message !== queue.unreadable) {
+      queue.unreadable = message;
+      onChange(false);
+    }
+    if (version === table.view.version) return;
     table.view = await call("table.open", request).catch(() => table.view);
     outsideChanges++;
     queue.history = [];

@@ -102,6 +102,11 @@ function row(table, { name, type, path, key }, number) {
       "aria-label": `${name} is the ${role}`,
       "data-id": `${role} of column ${number}`,
     });
+  // An edit changes the name or the path, so the other still tells which column a field is of.
+  const marked = (cell, place) => {
+    [cell].flat()[0].marks = [[name, path], [null, path], [name]].map((parts) => JSON.stringify([place, ...parts]));
+    return h("td", {}, cell);
+  };
   const mistyped = table.view.unknownTypes.includes(type);
   return h(
     "tr",
@@ -116,6 +121,6 @@ function row(table, { name, type, path, key }, number) {
       box("key", key),
       box("mark", table.view.settings["incremental.column"]?.toLowerCase() === name.toLowerCase()),
       remove(name, () => table.edit({ kind: "remove column", column: { ...column } })),
-    ].map((cell) => h("td", {}, cell)),
+    ].map(marked),
   );
 }

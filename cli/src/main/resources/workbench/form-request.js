@@ -1,5 +1,6 @@
 import { about, control, fields, group, pairs, secretField, secretOf, section, set } from "./controls.js";
 import { field, h, select } from "./dom.js";
+import { valuesInClear } from "./secrets.js";
 
 const AUTH = {
   basic: { user: "User", password: "Password" },
@@ -76,6 +77,8 @@ export function requestForm(table) {
       ),
       h("small", {}, "Write {{input.name}} anywhere in the request. The test value is its default."),
     ),
+    table.view.values.length > 0 &&
+      section(table, "Values in the file", {}, "Whoever has the profile can read these.", valuesInClear(table)),
     isHttp &&
       section(table, "Export job", JOB, "For an API that prepares its rows first. Write {{job.id}} in the URLs."),
   ];

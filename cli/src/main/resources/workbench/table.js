@@ -36,7 +36,7 @@ export async function tableScreen(screen, { profile, file, signal }) {
   let tried = false;
   let wantsColumns = firstStep.get(profile.name, file) === "detect";
 
-  async function test(whole = false) {
+  async function test(how = {}) {
     trial?.abort();
     tried = true;
     firstStep.clear(profile.name, file);
@@ -45,7 +45,7 @@ export async function tableScreen(screen, { profile, file, signal }) {
     drawHeader();
     if (!own) return;
     const options = { label: "Reading the source", signal: AbortSignal.any([signal, own.signal]) };
-    const answer = await call("table.test", { ...request, whole }, options).catch((error) => ({
+    const answer = await call("table.test", { ...request, ...how }, options).catch((error) => ({
       error: error.message,
       cancelled: error.cancelled,
       grids: [],
@@ -63,23 +63,24 @@ export async function tableScreen(screen, { profile, file, signal }) {
   async function detectColumns() {
     wantsColumns = false;
     tried = true;
-    firstStep.clear(profile.name, file);
-    if (table.view.columns.length) return;
+    if (table.view.columns.length) return test();
     await queue.propose({ kind: "detect" }, "Finding the rows, columns and paging", () => {
       // The test shows the same failure, with its trace.
       wantsColumns = !table.result?.rows;
       if (wantsColumns) test();
     });
+    // If the user has left meanwhile, it is done when they come back.
+    if (!signal.aborted) firstStep.clear(profile.name, file);
   }
 
   async function testOnRequest() {
     await queue.settled();
     wantsColumns ||= !table.view.columns.length && !table.result?.rows;
-    await test();
+    await test({ afresh: true });
   }
 
   const remedies = {
-    whole: () => button("Read to the end", () => test(true)),
+    whole: () => button("Read to the end", () => test({ whole: true })),
     "find paging": () => button("Find the paging", () => queue.propose({ kind: "find paging" }, "Finding the paging")),
   };
 
@@ -89,7 +90,7 @@ export async function tableScreen(screen, { profile, file, signal }) {
       fileActions(profile, file),
       button("Undo", queue.undo, "quiet", { disabled: !queue.history.length }),
       h(".spacer"),
-      outcome(table.result, Boolean(trial), table.view.problems.length),
+      !queue.unreadable && outcome(table.result, Boolean(trial), table.view.problems.length),
       isTable(file) && button("Test", testOnRequest, "primary", { title: "Ctrl+Enter", "data-id": "test" }),
     ]);
     const messages = table.view.problems.length
@@ -97,6 +98,7 @@ export async function tableScreen(screen, { profile, file, signal }) {
       : [!trial && !table.result?.cancelled && table.result?.error].filter(Boolean);
     redraw(parts.problems, () => [
       queue.failures.map(failed),
+      queue.unreadable && notice("bad", queue.unreadable),
       queue.changedOutside && notice("hint", `${file} was changed outside the workbench, and has been read again.`),
       messages.slice(0, 3).map((message) => notice("bad", message)),
       secretNotices(table),
@@ -174,7 +176,7 @@ export async function tableScreen(screen, { profile, file, signal }) {
   // An edit that fails as the user leaves, or before, keeps them here until it is saved or discarded.
   screen.mayLeave = async () => {
     await queue.settled();
-    return !queue.failures.some(({ again }) => again);
+    return !queue.hasUnsaved();
   };
   fill(
     screen,

@@ -48,7 +48,14 @@ final class SecretOptions {
         }
         List<Literal> secrets = Stream.concat(found.stream().filter(this::isSecret), known(config))
                 .toList();
-        ShareableRsd shareable = ShareableRsd.of(table, document, secrets);
+        // A table is named after its URL's last step, which may be the secret.
+        boolean namedAfterOne = secrets.stream()
+                .anyMatch(literal ->
+                        literal.name().equals("path") && literal.value().contains(table));
+        ShareableRsd shareable = namedAfterOne
+                ? ShareableRsd.of(
+                        "rows", new RsdDocument(rsd.replace("title=\"" + table + "\"", "title=\"rows\"")), secrets)
+                : ShareableRsd.of(table, document, secrets);
         shareable
                 .connections()
                 .forEach((name, literal) -> notes.println(TextTable.printable(

@@ -220,6 +220,19 @@ class CommandsTest {
     }
 
     @Test
+    void generateNamesNoTableAfterASecret() throws IOException {
+        HttpServer service = serve(Map.of("/sk_51Habc123DEF456ghi789", "[{\"id\":1}]"));
+        try {
+            assertThat(rowtap("generate", urlOf(service) + "/sk_51Habc123DEF456ghi789", "--secret", "path")
+                            .succeeded())
+                    .contains("/[_connection.rows_path]")
+                    .doesNotContain("51Habc");
+        } finally {
+            service.stop(0);
+        }
+    }
+
+    @Test
     void generateLeavesOutWhatAProviderGave() throws IOException {
         Path secrets = write("secrets.properties", "shop=north\n");
         assertThat(rowtap("generate", api.url() + "/products", "request.param.shop=${file:" + secrets + ":shop}")

@@ -48,7 +48,8 @@ public final class JsonPathFilter {
     static JsonPath compile(String query) {
         // JSurfer tests each value of an element by itself, so a negation holds for one or another in every element.
         if (query.replaceAll("'[^']*'|\"[^\"]*\"|=~\\s*/[^/]*/", "").contains("!")) {
-            throw new RowtapException("the filter " + query + " has a !, which is not supported. Filter the rows with query");
+            throw new RowtapException(
+                    "the filter " + query + " has a !, which is not supported. Filter the rows with query");
         }
         try {
             return COMPILED.computeIfAbsent(query, text -> JsonPathCompiler.compile("$" + text));

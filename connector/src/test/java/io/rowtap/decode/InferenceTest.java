@@ -175,8 +175,12 @@ class InferenceTest {
     @Test
     void aNegatedFilterIsRefusedAsItWouldHoldForEveryRow() {
         api.always(json("[{'id':1,'kind':'a!'},{'id':2,'kind':'b'}]"));
-        assertThat(Rig.table(api.url(), "id:long", "repeat.element=$[?(!(@.kind=='b'))]").problems()).contains("has a !");
-        assertThat(Rig.table(api.url(), "id:long", "repeat.element=$[?(@.kind=='a!')]").ids()).containsExactly(1L);
+        assertThat(Rig.table(api.url(), "id:long", "repeat.element=$[?(!(@.kind=='b'))]")
+                        .problems())
+                .contains("has a !");
+        assertThat(Rig.table(api.url(), "id:long", "repeat.element=$[?(@.kind=='a!')]")
+                        .ids())
+                .containsExactly(1L);
     }
 
     @Test

@@ -3,10 +3,13 @@ package io.rowtap.it;
 import static io.rowtap.it.Page.id;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.rowtap.cli.draft.RsdDocument;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
@@ -68,9 +71,45 @@ class WorkbenchEditsIT extends InTheWorkbench {
     }
 
     @Test
+    void whatIsBeingTypedStaysWithItsColumnWhenOthersComeOrGo() throws IOException {
+        String text = openColumns(ID + REF, "");
+        page.type(id("name of column 2"), Keys.END, "er");
+        String outside = text.replace(ID, AT + ID);
+        change(outside);
+        page.has(id("name of column 3"), "value", "refer");
+        page.press("ence", Keys.ENTER);
+        eventually(() -> assertThat(text("t")).isEqualTo(outside.replace("name=\"ref\"", "name=\"reference\"")));
+    }
+
+    @Test
+    void aSlowEditIsNeitherLostNorPutAfterALaterOne() throws IOException {
+        AtomicReference<CompletableFuture<Boolean>> gate =
+                new AtomicReference<>(CompletableFuture.completedFuture(true));
+        FakeApi api = api(url -> gate.get().join() ? SHOP : "");
+        openTable("t", ID, set("URI", api.url()) + set("RepeatElement", "/orders"));
+        awaitEnd();
+        page.click(id("Columns"));
+        CompletableFuture<Boolean> slow = new CompletableFuture<>();
+        gate.set(slow);
+        page.replace(id("repeat.element"), "/orders/lines");
+        page.shows("#activity", "Finding the columns");
+        page.click("a.profile");
+        page.shows("#toast", "not saved yet");
+        gate.set(CompletableFuture.completedFuture(true));
+        page.replace(id("repeat.element"), "/staff");
+        page.shows(".grid", "Ann");
+        slow.complete(true);
+        page.click("a.profile");
+        page.shows(".diagram", "who");
+        assertThat(text("t")).doesNotContain("lines");
+    }
+
+    @Test
     void aSaveThatFailedCanBeRepeated() throws IOException {
         openColumns(ID, "");
         Path away = Files.move(profile.resolve("t.rsd"), profile.resolve("away"));
+        page.shows(".problems", "There is no file t.rsd");
+        page.lacks(".status.good");
         page.replace(id("name of column 1"), "number");
         page.shows(".problems", "name = number is not saved");
         Files.move(away, profile.resolve("t.rsd"));
@@ -165,7 +204,8 @@ class WorkbenchEditsIT extends InTheWorkbench {
         page.click("[data-place='/links/href']");
         page.click(id("Next page"));
         page.shows(".status.good", "47 rows");
-        assertThat(new RsdDocument(text("t")).settings()).containsEntry("page.url.path", "$.links[?(@.rel=='next')].href");
+        assertThat(new RsdDocument(text("t")).settings())
+                .containsEntry("page.url.path", "$.links[?(@.rel=='next')].href");
     }
 
     @Test

@@ -38,15 +38,35 @@ class WorkbenchEvidenceIT extends InTheWorkbench {
     @CsvSource(
             delimiter = '|',
             quoteCharacter = '`',
-            value = {"'total':37,|counts 37 rows, but only 10", "'v':1,|has more than these 10 rows"})
-    void aFirstPageAloneIsNotGreen(String envelope, String doubt) throws IOException {
-        FakeApi api = api(url -> "{" + envelope + "'rows':" + pageOf(37, number(url, "offset")) + "}");
-        openTable("t", KEY, set("URI", api.url()) + set("RepeatElement", "/rows"));
+            value = {
+                "'total':37,|Document|counts 37 rows, but only 10",
+                "'v':1,|Document|finds more than the 10 rows",
+                "'total':37,|Relational|finds more than the 10 rows",
+                "'cursor':null,|FlattenedDocuments|finds more than the 10 rows"
+            })
+    void aFirstPageAloneIsNotGreen(String envelope, String model, String doubt) throws IOException {
+        FakeApi api = api(url ->
+                "{" + envelope + "'rows':" + pageOf(37, number(url, "offset")).replace("}", ",'ssn':1}") + "}");
+        openTable("t", KEY, set("URI", api.url()) + set("RepeatElement", "/rows") + set("DataModel", model));
         page.shows(".checks", doubt);
         page.shows(".status.hint", "1 doubt");
         page.lookAt("doubt");
         page.click(id("Find the paging"));
         page.shows(".status.good", "Read to the end: 37 rows");
+        assertThat(text("t")).contains("\"rowtap.concurrency\" value=\"auto\"").doesNotContain("ssn");
+    }
+
+    @Test
+    void aSearchForPagesIsCountedAndIsNotRepeatedForARename() throws IOException {
+        FakeApi api = api(url -> ids(0, 20));
+        openTable("t", KEY, set("URI", api.url()));
+        awaitEnd();
+        int requests = api.requests().size();
+        page.shows(".checks", "with " + (requests - 1) + " further requests, finds no more rows");
+        page.click(id("Columns"));
+        page.replace(id("name of column 1"), "no");
+        page.shows(".grid thead", "no");
+        assertThat(api.requests()).hasSize(requests + 1);
     }
 
     @Test

@@ -11,6 +11,7 @@ import okhttp3.Credentials;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.Keys;
 
@@ -61,10 +62,15 @@ class WorkbenchSecretsIT extends InTheWorkbench {
         page.paste("[name=source]", api.url() + "/t?x=north-shop&token=public");
         page.click(id("secret is x"));
         page.click(id("secret is token"));
+        page.type("[name=source]", "&late=mine-too");
+        page.shows(".values", "late");
         page.click(id("Create table"));
         awaitEnd();
         assertThat(text("t")).contains("token=public").doesNotContain("north");
         assertThat(last(api).url().queryParameter("x")).isEqualTo("north-shop");
+        page.click(id("Values in the file"));
+        page.click(id("make secret late"));
+        eventually(() -> assertThat(text("t")).doesNotContain("mine-too"));
     }
 
     @Test
@@ -82,7 +88,7 @@ class WorkbenchSecretsIT extends InTheWorkbench {
                 assertThat(last(first).headers().getFirst("Authorization")).isEqualTo("Bearer real-t0ken"));
 
         page.replace(id("uri"), second.url() + "/a");
-        page.shows(".problems", "was given for " + first.url());
+        page.shows(".problems", "was not given for " + second.url());
         page.shows(".status", "Failed");
         page.click(id("clear auth.token"));
         page.has(id("auth.token"), "placeholder", "Enter it to test");
@@ -126,6 +132,51 @@ class WorkbenchSecretsIT extends InTheWorkbench {
                         + asked.headers().get("X-Echo")
                         + asked.headers().get("Authorization"))
                 .containsAnyOf("1234", Credentials.basic("hush1234", "X"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "FIRST/t|oauth.access.token.url|SECOND/token",
+                "[_connection.t_base]/t|secret t_base|SECOND",
+                "[_input.api]/t|input api|SECOND"
+            })
+    void aSecretIsWithheldFromAnyNewOriginUntilItIsAllowedThere(String uri, String field, String changed)
+            throws IOException {
+        FakeApi first = api(url -> url.encodedPath().equals("/token") ? "{'access_token':'t'}" : ROWS);
+        FakeApi second = api(url -> url.encodedPath().equals("/token") ? "{'access_token':'t'}" : ROWS);
+        openTable(
+                "t",
+                COLUMNS + "<input name=\"api\" default=\"" + first.url() + "\"/>",
+                "<!-- " + set("URI", "http://old.test") + " -->" + set("URI", uri.replace("FIRST", first.url()))
+                        + set("AuthScheme", "oauth") + set("OAuthClientId", "me")
+                        + set("OAuthAccessTokenURL", first.url() + "/token"));
+        if (uri.contains("t_base")) {
+            page.replace(id("secret t_base"), first.url());
+        }
+        page.replace(id("oauth.client.secret"), "hush-1234");
+        page.click(id("test"));
+        awaitEnd();
+        page.replace(id(field), changed.replace("SECOND", second.url()));
+        page.shows(".problems", "oauth_client_secret was not given for " + second.url());
+        page.shows(".status", "Failed");
+        assertThat(second.asked()).isEmpty();
+        page.click(id("allow oauth_client_secret"));
+        awaitEnd();
+    }
+
+    @Test
+    void aSecretIsShownNeitherInAnImportNorInARow() throws IOException {
+        FakeApi api = api(url -> "[{'id':1,'echo':'abcd1234efgh'}]");
+        show("new", "");
+        page.click(id("curl"));
+        page.paste("[name=source]", "curl '" + api.url() + "/t?token=abcd1234efgh' -b 'sid=abcd1234efgh; theme=dark'");
+        page.shows(".values", "sid");
+        assertThat((String) page.evaluate("document.querySelector('.values').textContent"))
+                .doesNotContain("1234efgh");
+        page.click(id("Create table"));
+        page.shows(".grid tbody", "***");
     }
 
     @Test

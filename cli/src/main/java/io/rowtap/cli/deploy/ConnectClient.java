@@ -197,6 +197,11 @@ public final class ConnectClient {
         }
     }
 
+    /** Breaks off the requests that are under way. */
+    public void abort() {
+        client.dispatcher().cancelAll();
+    }
+
     /** Throws if the worker finds mistakes in a config. */
     public void validate(Map<String, String> config) throws IOException, InterruptedException {
         List<String> errors = mistakesIn(config);

@@ -22,6 +22,9 @@ final class NamedValues {
     private static final Pattern COOKIE = Pattern.compile("(?:^|[;,]\\h*|\\h)([\\w.-]++)=\"?([^;,\"]++)");
     private static final Pattern MEMBER =
             Pattern.compile("\"?([\\p{L}\\w$@.-]++)\"?\\s*+:\\s*+(?:\"((?:[^\"\\\\]++|\\\\.)*+)\"|(-?\\d[\\w.+-]*+))");
+    private static final Pattern LISTED = Pattern.compile("\"((?:[^\"\\\\]++|\\\\.)*+)\"|(-?\\d[\\w.+-]*+)");
+    private static final Pattern LIST =
+            Pattern.compile("\"([^\"]++)\"\\s*+:\\s*+\\\\?\\[((?:[\\s,]++|" + LISTED.pattern() + ")*+)");
     private static final Pattern ELEMENT =
             Pattern.compile("<(?:[\\w.-]+:)?([\\w.-]++)[^<>]*+>(?:<!\\[CDATA\\[(.+?)]]>|([^<]++)<)");
     private static final Pattern ATTRIBUTE =
@@ -67,7 +70,7 @@ final class NamedValues {
 
     static Stream<Placed> inBody(String body) {
         return switch (escapingOf(body)) {
-            case JSON -> find(MEMBER.matcher(body), "body", Escaping.JSON);
+            case JSON -> Stream.concat(find(MEMBER.matcher(body), "body", Escaping.JSON), inJsonLists(body));
             case XML ->
                 Stream.concat(
                         find(ELEMENT.matcher(body), "body", Escaping.XML),
@@ -78,6 +81,21 @@ final class NamedValues {
                         find(MEMBER.matcher(body), "body", Escaping.NONE));
             case NONE -> find(FIELD.matcher(body), "body", Escaping.NONE);
         };
+    }
+
+    private static Stream<Placed> inJsonLists(String body) {
+        return LIST.matcher(body)
+                .results()
+                .flatMap(list -> LISTED.matcher(body)
+                        .region(list.start(2), list.end(2))
+                        .results()
+                        .map(found -> {
+                            int value = found.group(1) != null ? 1 : 2;
+                            return new Placed(
+                                    Literal.guessed("body", list.group(1), unescape(found.group(value), Escaping.JSON)),
+                                    found.start(value),
+                                    found.end(value));
+                        }));
     }
 
     /** By how a body starts. A multipart one has none. */
@@ -96,7 +114,9 @@ final class NamedValues {
         String value = outer.literal.value();
         Stream<Placed> inner = value.matches("(?s)\\w+://.*")
                 ? inUrl(value)
-                : Stream.concat(inBody(value), find(COOKIE.matcher(value), outer.literal.kind(), Escaping.NONE));
+                : value.matches("(?s)\\s*[{\\[<].*|[^;\\s]*&.*")
+                        ? inBody(value)
+                        : find(COOKIE.matcher(value), outer.literal.kind(), Escaping.NONE);
         return Stream.concat(Stream.of(outer), inner.map(placed -> new Placed(placed.literal, outer.start, outer.end)));
     }
 

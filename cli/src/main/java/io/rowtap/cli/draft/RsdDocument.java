@@ -1,5 +1,7 @@
 package io.rowtap.cli.draft;
 
+import static java.util.stream.Collectors.joining;
+
 import io.rowtap.RowtapException;
 import io.rowtap.mark.MarkSettings;
 import io.rowtap.path.DataPath;
@@ -26,12 +28,20 @@ import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /** The text of an RSD. An edit touches only its own element or attribute, so that all else stays as its author wrote it. */
-public record RsdDocument(String text) {
+public final class RsdDocument {
     private static final Pattern EXPRESSION_START = Pattern.compile("(?<!\\\\)\\[[\\p{L}_|][^]|]*");
 
     private static final Pattern ATTRIBUTE = Pattern.compile("\\h*+([^\\s\\h<>=]++)\\s*+=\\s*+(\"[^\"]*+\"|'[^']*+')");
 
+    private static final Pattern LINE_END = Pattern.compile("\\h*\\R");
     private static final String KEY_SET_ASIDE = "keyOfDocument";
+
+    private final String text;
+
+    // Each is made of the text when it is first asked for.
+    private @Nullable Element root;
+    private @Nullable Map<String, Element> sets;
+    private @Nullable List<RsdColumn> columns;
 
     /** A column as it is written. */
     public record RsdColumn(String name, String type, String path, boolean key) {
@@ -49,12 +59,31 @@ public record RsdDocument(String text) {
         }
     }
 
+    public RsdDocument(String text) {
+        this.text = text;
+    }
+
+    public String text() {
+        return text;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof RsdDocument document && text.equals(document.text);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
+    }
+
     public static RsdDocument of(String table, List<Column> columns, Map<String, String> settings) {
         return new RsdDocument(RsdWriter.write(new Layout(table, columns), settings, List.of(), AllSettings.catalog()));
     }
 
     Element root() {
-        return RsdParser.parse("the RSD", text);
+        root = root != null ? root : RsdParser.parse("the RSD", text);
+        return root;
     }
 
     public boolean parses() {
@@ -115,7 +144,11 @@ public record RsdDocument(String text) {
     }
 
     private Map<String, Element> sets() {
-        Element root = root();
+        sets = sets != null ? sets : setsIn(root());
+        return sets;
+    }
+
+    private static Map<String, Element> setsIn(Element root) {
         String item = callItem(root);
         Map<String, Element> sets = new LinkedHashMap<>();
         for (Element child : root.children()) {
@@ -209,7 +242,10 @@ public record RsdDocument(String text) {
     }
 
     public List<RsdColumn> columns() {
-        return inInfo("attr").stream().map(RsdDocument::column).toList();
+        columns = columns != null
+                ? columns
+                : inInfo("attr").stream().map(RsdDocument::column).toList();
+        return columns;
     }
 
     private static RsdColumn column(Element attr) {
@@ -272,19 +308,17 @@ public record RsdDocument(String text) {
         return withAttribute(inInfo("attr").get(column), attribute, value);
     }
 
-    public RsdDocument plusColumn(RsdColumn column) {
-        return addToInfo(RsdWriter.attr(column.toColumn(), 0), "attr");
-    }
-
-    public RsdDocument withoutColumn(int index) {
-        return without(inInfo("attr").get(index));
+    public RsdDocument plusColumns(List<RsdColumn> more) {
+        Stream<String> elements = more.stream().map(column -> RsdWriter.attr(column.toColumn(), 0));
+        return more.isEmpty() ? this : addToInfo(elements.collect(joining("\n    ")), "attr");
     }
 
     public RsdDocument withoutColumns(Predicate<RsdColumn> unwanted) {
-        List<RsdColumn> columns = columns();
+        List<Element> elements = inInfo("attr");
         RsdDocument rest = this;
-        for (int i = columns.size() - 1; i >= 0; i--) {
-            rest = unwanted.test(columns.get(i)) ? rest.withoutColumn(i) : rest;
+        // From the last on, so that the earlier ones stay where they are.
+        for (int i = elements.size() - 1; i >= 0; i--) {
+            rest = unwanted.test(columns().get(i)) ? rest.without(elements.get(i)) : rest;
         }
         return rest;
     }
@@ -370,11 +404,20 @@ public record RsdDocument(String text) {
     }
 
     private RsdDocument without(Element element) {
-        String before = text.substring(0, element.span().start());
-        String after = text.substring(element.span().end());
+        int start = element.span().start();
+        int indent = start;
+        while (indent > 0 && " \t\u00a0".indexOf(text.charAt(indent - 1)) >= 0) {
+            indent--;
+        }
         // A comment on the same line keeps its line.
-        return new RsdDocument(
-                (after.matches("(?s)\\h*\\R.*") ? before.replaceFirst("\\R\\h*\\z", "") : before) + after);
+        boolean alone = text.startsWith("\n", indent - 1)
+                && LINE_END.matcher(text)
+                        .region(element.span().end(), text.length())
+                        .lookingAt();
+        return replace(
+                alone ? indent - (text.startsWith("\r\n", indent - 2) ? 2 : 1) : start,
+                element.span().end(),
+                "");
     }
 
     private RsdDocument replace(int from, int to, String with) {

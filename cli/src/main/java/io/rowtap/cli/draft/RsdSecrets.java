@@ -5,21 +5,35 @@ import static java.util.stream.Collectors.joining;
 import io.rowtap.RowtapException;
 import io.rowtap.http.auth.AuthSettings;
 import io.rowtap.row.FieldNames;
-import io.rowtap.settings.Setting;
-import io.rowtap.source.SourceContext;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BinaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Lists the values in an RSD that might be secrets, and puts connection values in place of those that are. */
 public final class RsdSecrets {
+    private static final Pattern GIVEN_VALUE =
+            Pattern.compile("(?i)(?:\\[_|\\{\\{\\s*)((?:input|connection)\\.[\\p{L}\\w.-]+)[^]}]*(?:]|}})");
+    private static final Pattern ORIGIN = Pattern.compile("([\\w+]+://)(?:[^/?#]*@)?([^/?#]*)");
+
     private RsdSecrets() {}
 
     /** Each value that a request is made of, once. */
     public static List<Literal> literals(RsdDocument document) {
         List<RsdValue> values = RsdValues.of(document);
-        String password = textOf(values, AuthSettings.PASSWORD);
+        String password = values.stream()
+                .filter(value -> value.role() == RsdValue.Role.SECRET && AuthSettings.PASSWORD.matches(value.name()))
+                .map(RsdValue::text)
+                .findFirst()
+                .orElse("");
         return values.stream()
                 .flatMap(value -> value.literals(password))
                 .distinct()
@@ -73,30 +87,31 @@ public final class RsdSecrets {
         return (name.contains("_") ? name : table + "_" + name).replaceAll("\\W", "_");
     }
 
-    /** The scheme, host and port that the table's requests go to, as they are written, with the defaults of any inputs. */
-    public static String origin(RsdDocument document) {
-        List<RsdValue> values = RsdValues.of(document);
-        String uri = textOf(values, SourceContext.URI);
-        for (RsdValue value : values) {
-            if (value.role() == RsdValue.Role.INPUT && !value.text().isEmpty()) {
-                uri = uri.replace("{{input." + value.name() + "}}", value.text())
-                        .replace("[_input." + value.name() + "]", value.text());
-            }
-        }
-        return uri.matches("(?s)\\s*([\\w+]+://|[\\[{]).*")
-                ? uri.strip()
-                        .replaceFirst("(?s)^([\\w+]+://)?(?:[^/?#]*@)?([^/?#]*).*", "$1$2")
-                        .toLowerCase(Locale.ROOT)
-                : "";
+    /**
+     * The scheme, host and port of each URL that the table may send a request to, whichever its script would choose.
+     *
+     * @param config the settings that are laid over the RSD, and the values of its inputs and connection values
+     */
+    public static Set<String> origins(RsdDocument document, Map<String, String> config) {
+        Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        List<RsdValue> values = new ArrayList<>(RsdValues.of(document));
+        values.stream()
+                .filter(value -> value.role() == RsdValue.Role.INPUT)
+                .forEach(input -> given.put("input." + input.name(), input.text()));
+        given.putAll(config);
+        config.forEach((key, value) -> RsdValues.ofSetting(key, value).ifPresent(values::add));
+        return values.stream()
+                .filter(value -> value.role() == RsdValue.Role.URL || value.role() == RsdValue.Role.VARIABLE)
+                .map(value -> filled(filled(value.text(), given), given).strip())
+                .map(ORIGIN::matcher)
+                .filter(Matcher::lookingAt)
+                .map(url -> (url.group(1) + url.group(2)).toLowerCase(Locale.ROOT))
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    private static String textOf(List<RsdValue> values, Setting<?> setting) {
-        return values.stream()
-                .filter(value -> value.name().equals(setting.key())
-                        && value.role() != RsdValue.Role.INPUT
-                        && value.role() != RsdValue.Role.PARAMETER)
-                .map(RsdValue::text)
-                .findFirst()
-                .orElse("");
+    private static String filled(String text, Map<String, String> given) {
+        return GIVEN_VALUE
+                .matcher(text)
+                .replaceAll(use -> Matcher.quoteReplacement(given.getOrDefault(use.group(1), use.group())));
     }
 }

@@ -88,8 +88,7 @@ record RsdValue(Role role, String name, String text) {
     }
 
     /**
-     * The text with references in place of a secret. One that is short could be there by chance, so it counts only as a
-     * whole value.
+     * The text with references in place of a secret. A word could be a step of a URL by chance, and a short one could be anywhere, so that counts only under its own name.
      *
      * @param keeper is given a name and a secret, and gives the connection value that it keeps it as
      */
@@ -101,11 +100,12 @@ record RsdValue(Role role, String name, String text) {
         String fixed = fixedText();
         List<NamedValues.Placed> whole = placed("")
                 .filter(placed -> placed.literal().value().equals(secret.value()))
-                .filter(placed ->
-                        secret.value().length() >= 4 || placed.literal().name().equals(secret.name()))
+                .filter(placed -> forms.isRare() || placed.literal().name().equals(secret.name()))
                 .toList();
         Stream<MatchResult> plain = forms.in(fixed).stream()
-                .filter(found -> forms.isRare() || whole.stream().anyMatch(value -> isAllOf(found, value)));
+                .filter(found -> forms.isUnmistakable()
+                        || (forms.isRare() && !isBeforeQuery(found))
+                        || whole.stream().anyMatch(value -> isAllOf(found, value)));
         StringBuilder result = new StringBuilder();
         int end = 0;
         for (MatchResult found : Stream.concat(forms.inBase64(fixed).stream(), plain)
@@ -119,6 +119,10 @@ record RsdValue(Role role, String name, String text) {
         return result + text.substring(end);
     }
 
+    private boolean isBeforeQuery(MatchResult found) {
+        return role == Role.URL && text.lastIndexOf('?', found.start()) < 0;
+    }
+
     private boolean isAllOf(MatchResult found, NamedValues.Placed value) {
         return found.start() >= value.start()
                 && found.end() <= value.end()
@@ -128,7 +132,7 @@ record RsdValue(Role role, String name, String text) {
 
     /** A form that the place would not give the secret by itself, such as Base64, is a connection value of its own. */
     private String reference(MatchResult found, Literal secret, BinaryOperator<String> keeper) {
-        boolean inQuery = role == Role.URL && text.lastIndexOf('?', found.start()) >= 0;
+        boolean inQuery = role == Role.URL && !isBeforeQuery(found);
         Escaping escaping = inQuery ? Escaping.FORM : role == Role.BODY ? NamedValues.escapingOf(text) : Escaping.NONE;
         String value = NamedValues.unescape(found.group(), Escaping.NONE).equals(secret.value())
                 ? secret.value()

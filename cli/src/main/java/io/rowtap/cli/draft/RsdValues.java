@@ -8,6 +8,7 @@ import io.rowtap.rsd.syntax.Element;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Trait;
 import io.rowtap.settings.Type;
+import io.rowtap.storage.remote.StoreSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +20,7 @@ import java.util.regex.Pattern;
 /** Goes through what an RSD's sets and inputs give. It goes tag by tag, since a text that does not parse is saved too. */
 final class RsdValues {
     private static final Pattern TAG = Pattern.compile(
-            "(?is)(<((?:\\w+:)?(?:setc?|input))\\s(?:[^<>\"']|\"[^\"]*+\"|'[^']*+')*+>)"
+            "(?is)<!--.*?-->|(<((?:\\w+:)?(?:setc?|input))\\s(?:[^<>\"']|\"[^\"]*+\"|'[^']*+')*+>)"
                     + "(?:(?<!/>)((?:[^<]++|<!\\[CDATA\\[.*?]]>|<(?!/?(?:(?:api|rsb|arc):|(?:setc?|input|attr|info|script)\\b)))*+)(</\\2\\s*>)?)?");
 
     private final Function<RsdValue, String> change;
@@ -48,9 +49,11 @@ final class RsdValues {
     }
 
     private String rewrite(MatchResult found) {
-        Element element = parse(found, requireNonNullElse(found.group(3), ""))
-                .or(() -> parse(found, ""))
-                .orElse(null);
+        Element element = found.group(1) == null
+                ? null
+                : parse(found, requireNonNullElse(found.group(3), ""))
+                        .or(() -> parse(found, ""))
+                        .orElse(null);
         if (element == null) {
             return found.group();
         } else if (element.is("input")) {
@@ -88,19 +91,26 @@ final class RsdValues {
         } else if (name.equalsIgnoreCase("CustomHeaders")) {
             return new RsdValue(RsdValue.Role.HEADER_LINES, name, text);
         }
-        String key = RsdDocument.keyOf(name).orElse("");
+        return RsdDocument.keyOf(name)
+                .flatMap(key -> ofSetting(key, text))
+                .orElse(new RsdValue(RsdValue.Role.VARIABLE, name, text));
+    }
+
+    /** Empty for a key that is not Rowtap's. */
+    static Optional<RsdValue> ofSetting(String key, String text) {
         return AllSettings.catalog()
                 .find(key)
                 .map(setting -> new RsdValue(
                         roleOf(setting),
                         setting.isFamily() ? key.substring(setting.prefix().length()) : key,
-                        text))
-                .orElse(new RsdValue(RsdValue.Role.VARIABLE, name, text));
+                        text));
     }
 
     private static RsdValue.Role roleOf(Setting<?> setting) {
         if (setting.equals(AuthSettings.USER)) {
             return RsdValue.Role.USER;
+        } else if (setting.equals(StoreSettings.ENDPOINT)) {
+            return RsdValue.Role.URL;
         } else if (setting.type().secrecy() != Type.Secrecy.MIXED) {
             return setting.type().secrecy() == Type.Secrecy.SECRET ? RsdValue.Role.SECRET : RsdValue.Role.PUBLIC;
         } else if (setting.isFamily()) {

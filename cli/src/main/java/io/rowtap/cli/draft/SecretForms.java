@@ -51,7 +51,7 @@ public final class SecretForms {
     }
 
     /** Whether it would hardly be part of a request by chance. */
-    boolean isRare() {
+    public boolean isRare() {
         return secret.length() >= 8;
     }
 

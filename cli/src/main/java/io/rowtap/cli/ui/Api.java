@@ -55,8 +55,13 @@ record Api(Profiles profiles, DeployMemory deploying) {
             case "table.open" -> TableView.of(profile, file);
             case "table.edit" -> new TableEdit(profile, file).apply(request);
             case "table.propose" -> new TableEdit(profile, file).propose(request.path("edit"));
-            case "table.test" ->
-                PreviewCollector.ofTable(profile, file, request.path("whole").asBoolean());
+            case "table.test" -> {
+                if (request.path("afresh").asBoolean()) {
+                    profile.searches().clear();
+                }
+                yield PreviewCollector.ofTable(
+                        profile, file, request.path("whole").asBoolean());
+            }
             case "diagram" -> Diagram.of(profile);
             default -> new Deployer(profile, deploying).call(action, request);
         };

@@ -51,7 +51,7 @@ final class ColumnEdits {
                 && document.columns().stream().map(RsdColumn::name).anyMatch(own::equalsIgnoreCase)) {
             throw new RowtapException("The table has a column " + own + " already. Choose another name.");
         }
-        return document.plusColumn(new RsdColumn(own, type, path.isBlank() ? own : path.strip(), false));
+        return document.plusColumns(List.of(new RsdColumn(own, type, path.isBlank() ? own : path.strip(), false)));
     }
 
     static RsdDocument without(RsdDocument document, Predicate<RsdColumn> unwanted) {

@@ -50,11 +50,14 @@ final class Diagram {
     }
 
     private static List<Box> boxes(ProfileFolder profile, String file) throws IOException {
-        TableView table = TableView.of(profile, file);
-        var mistakes =
-                table.problems().stream().map(TableView.EditorProblem::message).toList();
-        if ("Relational".equalsIgnoreCase(table.settings().get(RowSettings.DATA_MODEL.key()))) {
-            return relations(file, new RsdDocument(table.text()), mistakes);
+        RsdDocument written = profile.read(file);
+        RsdDocument table = written.parses() ? written : new RsdDocument("<script/>");
+        var mistakes = new ProfileReading(profile)
+                .plan(file).problems().stream()
+                        .map(problem -> TableView.withoutTable(problem.message()))
+                        .toList();
+        if (table.hasModel("Relational")) {
+            return relations(file, table, mistakes);
         }
         var uses = Pattern.compile("\\{\\{\\s*parent\\.([^\\s|}]+)").matcher(table.text());
         String link = uses.results().map(use -> use.group(1)).distinct().collect(joining(", "));

@@ -55,7 +55,7 @@ record ModelChange(ProfileFolder profile, String file) {
         return document.hasModel("FlattenedDocuments") ? TreePaths.of(document).lists() : List.of();
     }
 
-    private static RsdDocument firstPathOnly(RsdDocument document) {
+    static RsdDocument firstPathOnly(RsdDocument document) {
         return withoutColumnsOfLists(document).with(ROWS, rowPaths(document).get(0));
     }
 
@@ -72,13 +72,9 @@ record ModelChange(ProfileFolder profile, String file) {
         if (wider.columns().isEmpty() || !hasLists(wider)) {
             return wider;
         }
-        RsdDocument filled = withoutColumnsOfLists(wider);
-        for (RsdColumn column : generate(wider).columns()) {
-            if (TreePaths.of(wider).isInList(column)) {
-                filled = filled.plusColumn(column.withKey(false));
-            }
-        }
-        return filled;
+        Stream<RsdColumn> inLists = generate(wider).columns().stream().filter(TreePaths.of(wider)::isInList);
+        return withoutColumnsOfLists(wider)
+                .plusColumns(inLists.map(column -> column.withKey(false)).toList());
     }
 
     /** The paths of the response's lists: from the engine if it picks the same rows, as it sees more, else from the tree. */
@@ -91,7 +87,7 @@ record ModelChange(ProfileFolder profile, String file) {
         } catch (RowtapException ignored) {
             // It may refuse to choose between rows, and a failure of the source comes again below.
         }
-        PreviewCollector.PreviewReport report = PreviewCollector.ofTable(profile, file, false);
+        PreviewCollector.PreviewReport report = PreviewCollector.ofStart(profile, file);
         if (report.tree() == null && report.error() != null) {
             throw new RowtapException(report.error());
         }

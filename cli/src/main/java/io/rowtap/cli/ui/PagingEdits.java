@@ -1,5 +1,5 @@
 package io.rowtap.cli.ui;
-import java.util.Optional;
+
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +9,10 @@ import io.rowtap.detect.PageSigns;
 import io.rowtap.detect.PagingGuess;
 import io.rowtap.paging.PagingSettings;
 import io.rowtap.path.DataPath;
+import io.rowtap.plan.SideBySide;
+import io.rowtap.source.Concurrency;
+import io.rowtap.source.SourceContext;
+import java.util.Optional;
 
 /** Changes a table's paging, and leaves no setting of the old one behind. */
 final class PagingEdits {
@@ -29,6 +33,14 @@ final class PagingEdits {
         return style.equals(PagingSettings.DETECT) ? unpaged.with(PagingSettings.URL_PATH, style) : unpaged;
     }
 
+    /** Chooses {@code concurrency=auto} with the edit that makes it of use. */
+    static RsdDocument sideBySide(RsdDocument old, RsdDocument edited) {
+        boolean hasBecomePossible = !old.has(SourceContext.CONCURRENCY)
+                && !SideBySide.isPossible(old.settings())
+                && SideBySide.isPossible(edited.settings());
+        return hasBecomePossible ? edited.with(SourceContext.CONCURRENCY, Concurrency.AUTO) : edited;
+    }
+
     /**
      * Takes the next page from a node of the response.
      *
@@ -37,14 +49,18 @@ final class PagingEdits {
     static RsdDocument withNextPage(RsdDocument document, JsonNode node) {
         DataPath path = TreePaths.of(document).pathTo(node.path("steps"));
         boolean inRow = !path.absolute();
-        Optional<String> relation = node.path("siblings").propertyStream()
-                .filter(member -> PageSigns.isNextRelation(member.getKey(), member.getValue().asText()))
-                .map(member -> "[?(@." + member.getKey() + "=='" + member.getValue().asText() + "')]")
+        Optional<String> relation = node.path("siblings")
+                .propertyStream()
+                .filter(member -> PageSigns.isNextRelation(
+                        member.getKey(), member.getValue().asText()))
+                .map(member ->
+                        "[?(@." + member.getKey() + "=='" + member.getValue().asText() + "')]")
                 .findFirst();
         if (relation.isPresent() && !inRow) {
             return withStyle(document, "").with(PagingSettings.URL_PATH, byRelation(path, relation.get()));
         } else if (node.path("listed").asBoolean() && !inRow) {
-            throw new RowtapException("This value is in a list, where its place may change. Choose the link whose rel is next.");
+            throw new RowtapException(
+                    "This value is in a list, where its place may change. Choose the link whose rel is next.");
         }
         String parameter =
                 document.get(PagingSettings.TOKEN_PARAM, inRow ? "after" : PagingGuess.parameterFor(path.text()));
@@ -58,7 +74,9 @@ final class PagingEdits {
     /** A link's place in its list differs from page to page. XML has no filters, and detection finds it there. */
     private static String byRelation(DataPath link, String filter) {
         String steps = link.steps().stream()
-                .map(step -> step instanceof DataPath.Name name ? "['" + name.name().replace("\\", "\\\\").replace("'", "\\'") + "']" : "\0")
+                .map(step -> step instanceof DataPath.Name name
+                        ? "['" + name.name().replace("\\", "\\\\").replace("'", "\\'") + "']"
+                        : "\0")
                 .collect(joining())
                 .replaceAll("\\['(\\p{Alpha}\\w*)']", ".$1");
         int list = steps.lastIndexOf('\0');

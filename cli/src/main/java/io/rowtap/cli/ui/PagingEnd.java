@@ -9,6 +9,8 @@ import io.rowtap.paging.PagingSettings;
 import io.rowtap.paging.PagingStyles;
 import io.rowtap.path.DataPath;
 import io.rowtap.plan.TablePlan;
+import io.rowtap.preview.Preview;
+import io.rowtap.row.Row;
 import io.rowtap.row.RowSettings;
 import io.rowtap.rsd.vendor.Items;
 import io.rowtap.settings.Settings;
@@ -23,8 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.OptionalLong;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,80 +35,121 @@ import org.jspecify.annotations.Nullable;
  * @param reason why paging stopped
  */
 record PagingEnd(ProfileFolder profile, String file, TablePlan table, String reason, long rows, int pages) {
+    private static final String REMEDY = "find paging";
+
     List<Check> checks(ResponseTree.@Nullable Response first) throws IOException {
         Check ended = Check.passed("Reading reached an end: " + reason + ".");
-        Settings settings = table.settings();
-        if (!Uris.schemeOf(Uris.written(settings)).startsWith("http") || first == null) {
-            return List.of(ended);
-        }
-        RsdDocument document = profile.read(file);
-        if (!countsTheSourcesRows(document)) {
-            return List.of(
-                    ended,
-                    Check.open("No total was compared, as the table filters, joins or gathers the source's rows."));
-        }
-        OptionalLong total = totalIn(first.tree());
-        if (total.isPresent() && total.getAsLong() >= rows) {
-            String counted = "The source counts " + Display.count(total.getAsLong(), "row");
-            return List.of(
-                    ended,
-                    total.getAsLong() == rows
-                            ? Check.passed(counted + " too.")
-                            : Check.doubt(counted + ", but only " + Display.grouped(rows) + " were read.")
-                                    .with("find paging"));
-        } else if (PagingStyles.isDetected(settings) || pages > PreviewCollector.PAGES || pagesByScript(document)) {
-            return List.of(ended, Check.open("The source gives no total to compare."));
-        }
-        return List.of(ended, byDiscovery(document));
+        boolean isHttp = Uris.schemeOf(Uris.written(table.settings())).matches("|https?")
+                && table.localFile().isEmpty();
+        return isHttp && first != null
+                ? List.of(ended, ofMore(profile.read(file), signsIn(first.tree())))
+                : List.of(ended);
     }
 
-    private static boolean pagesByScript(RsdDocument document) {
-        return document.text().toLowerCase(Locale.ROOT).contains(Items.ROWS_NEXT);
+    private Check ofMore(RsdDocument document, PageSigns signs) throws IOException {
+        Settings settings = table.settings();
+        Optional<Long> total = signs.totalAbove(rows - 1)
+                .filter(unused -> countsTheSourcesRows(document))
+                .map(place -> Long.valueOf(signs.at(place).text().replaceFirst(".*/", "")));
+        if (total.isPresent()) {
+            String counted = "The source counts " + Display.count(total.get(), "row");
+            return total.get() == rows
+                    ? Check.passed(counted + " too.")
+                    : Check.doubt(counted + ", but only " + Display.grouped(rows) + " were read.")
+                            .with(REMEDY);
+        }
+        boolean pagesByItself =
+                document.text().toLowerCase(Locale.ROOT).contains(Items.ROWS_NEXT) || settings.has(SliceSettings.LOOP);
+        Optional<String> sign = signs.nextLink().or(signs::flag).or(signs::nextToken);
+        if (sign.isPresent() && !PagingStyles.anySet(settings) && !pagesByItself) {
+            return Check.doubt("No paging is set, but " + signs.describe(sign.get()) + ".")
+                    .with(REMEDY);
+        } else if (PagingStyles.isDetected(settings)) {
+            return Check.open("No total was compared. The paging is what Rowtap finds by trying.");
+        } else if (pagesByItself || pages > PreviewCollector.PAGES || settings.has(JobSettings.URI)) {
+            return Check.open("No total was compared.");
+        }
+        return bySearch(Detection.bare(
+                        document.has(RowSettings.REPEAT_ELEMENT) ? ModelChange.firstPathOnly(document) : document)
+                .with(RowSettings.DATA_MODEL, ""));
     }
 
     private boolean countsTheSourcesRows(RsdDocument document) {
         return document.hasModel("Document")
                 && !SliceSettings.isChunked(table.settings())
-                && Stream.of(
-                                SqlSettings.QUERY,
-                                MarkSettings.START,
-                                SliceSettings.PARENT,
-                                SliceSettings.FOREACH,
-                                SliceSettings.LOOP,
-                                JobSettings.URI)
+                && !SliceSettings.hasStreams(table.settings())
+                && Stream.of(SqlSettings.QUERY, MarkSettings.START, SliceSettings.LOOP, JobSettings.URI)
                         .noneMatch(table.settings()::has);
     }
 
-    private OptionalLong totalIn(ResponseTree.ResponseNode tree) {
+    private PageSigns signsIn(ResponseTree.ResponseNode tree) {
+        String rowPath =
+                table.settings().written(RowSettings.REPEAT_ELEMENT.key()).replaceFirst(";.*", "");
         Map<DataPath, Cell> envelope = new LinkedHashMap<>();
         ResponseTree.envelope(tree)
-                .forEach(node -> envelope.put(DataPath.parse(node.place()), new Cell(Kind.TEXT, node.value())));
-        String rowPath = table.settings().written(RowSettings.REPEAT_ELEMENT.key());
-        envelope.keySet().removeIf(path -> TreePaths.isWithin(path.leadingNames(), TreePaths.namesOf(rowPath)));
-        PageSigns signs = PageSigns.of(envelope, Map.of(), rowPath);
-        return signs.totalAbove(-1).stream()
-                .mapToLong(place -> Long.parseLong(signs.at(place).text().replaceFirst(".*/", "")))
-                .findFirst();
+                .filter(node -> !node.kind().equals("null"))
+                .forEach(node -> envelope.put(
+                        DataPath.parse(node.place()),
+                        new Cell(node.kind().equals("boolean") ? Kind.BOOLEAN : Kind.TEXT, node.value())));
+        envelope.keySet()
+                .removeIf(path ->
+                        !rowPath.isEmpty() && TreePaths.isWithin(path.leadingNames(), TreePaths.namesOf(rowPath)));
+        return PageSigns.of(envelope, Map.of(), rowPath);
     }
 
-    /** Has the engine find the paging by itself, and counts the rows that it then gets. */
-    private Check byDiscovery(RsdDocument document) throws IOException {
+    /**
+     * Holds the rows that the table's paging gets against those that the engine's own does. That takes many requests, so
+     * it is not repeated after an edit that leaves them as they are.
+     */
+    private Check bySearch(RsdDocument plain) throws IOException {
         ProfileReading reading = new ProfileReading(profile);
-        AtomicLong found = new AtomicLong();
-        try {
-            reading.preview(
-                    reading.configOf(file, PagingEdits.withStyle(document, PagingSettings.DETECT)),
-                    preview -> preview.read(preview.plan().tables().get(0), rows + 1, row -> found.incrementAndGet()));
-        } catch (RowtapException e) {
-            String why = TableView.withoutTable(RowtapException.describe(e));
-            return pages > 1
-                    ? Check.open("The source gives no total to compare.")
-                    : Check.doubt("The table reads one page, and a search for more has failed: " + why);
+        Map<String, String> own = reading.configOf(file, plain);
+        Check known = profile.searches().get(own);
+        if (known != null) {
+            return known;
         }
-        return found.get() > rows
-                ? Check.doubt("The source has more than these " + Display.count(rows, "row")
-                                + ", by paging that Rowtap can find.")
-                        .with("find paging")
-                : Check.passed("The source gives no total, and Rowtap's own search for pages finds no more rows.");
+        Check check;
+        try {
+            Count before = new Count().of(reading, own, Long.MAX_VALUE);
+            Count found = new Count()
+                    .of(
+                            reading,
+                            reading.configOf(file, PagingEdits.withStyle(plain, PagingSettings.DETECT)),
+                            before.rows + 1);
+            String search = "A search for pages, with "
+                    + Display.count(before.requests + found.requests, "further request") + ", finds ";
+            check = found.rows > before.rows
+                    ? Check.doubt(search + "more than the " + Display.count(before.rows, "row")
+                                    + " that this paging gets.")
+                            .with(REMEDY)
+                    : Check.passed(search + "no more rows.");
+        } catch (RowtapException e) {
+            String failed =
+                    "A search for more pages has failed: " + TableView.withoutTable(RowtapException.describe(e));
+            return PagingStyles.anySet(table.settings()) ? Check.open(failed) : Check.doubt(failed);
+        }
+        profile.searches().put(own, check);
+        return check;
+    }
+
+    private static final class Count implements Preview.Listener {
+        long rows;
+        long requests;
+
+        Count of(ProfileReading reading, Map<String, String> config, long mostRows) {
+            reading.preview(
+                    config, preview -> preview.read(preview.plan().tables().get(0), mostRows, this));
+            return this;
+        }
+
+        @Override
+        public void row(Row row) {
+            rows++;
+        }
+
+        @Override
+        public void request(String request, String outcome, long bytes, long rowsInReply) {
+            requests++;
+        }
     }
 }

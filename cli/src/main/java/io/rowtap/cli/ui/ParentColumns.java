@@ -25,7 +25,7 @@ record ParentColumns(ProfileFolder profile) {
                 String path = "{parent." + (parents.size() > 1 ? parent + "." : "") + key.name() + "}";
                 if (filled.columns().stream().noneMatch(column -> column.path().equalsIgnoreCase(path))) {
                     String name = ColumnEdits.nameFor(parent + "_" + key.name(), filled.columns());
-                    filled = filled.plusColumn(new RsdColumn(name, key.type(), path, keyed));
+                    filled = filled.plusColumns(List.of(new RsdColumn(name, key.type(), path, keyed)));
                 }
             }
         }

@@ -82,6 +82,13 @@ final class PreviewCollector implements Preview.Listener {
         return read.report(end.checks(read.first));
     }
 
+    /** Without looking for more. */
+    static PreviewReport ofStart(ProfileFolder profile, String file) throws IOException {
+        return new PreviewCollector(profile, false)
+                .run(new ProfileReading(profile).configOf(file))
+                .report(List.of());
+    }
+
     /** Validates a sample by reading all of it. */
     static PreviewReport ofSample(ProfileFolder profile, String file, Map<String, String> settings) {
         Map<String, String> config = new HashMap<>();
@@ -117,7 +124,7 @@ final class PreviewCollector implements Preview.Listener {
                     + ". The setting sheet chooses one, or * all."));
         }
         return new PreviewReport(
-                topics.values().stream().map(RowCounts::grid).toList(),
+                topics.values().stream().map(topic -> topic.grid(redact)).toList(),
                 rows,
                 requests,
                 trace,

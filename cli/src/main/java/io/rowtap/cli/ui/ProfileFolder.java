@@ -16,7 +16,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -29,9 +28,14 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.Uncheck;
 
-/** One profile's files, for one request of the page. */
-record ProfileFolder(Path path, Secrets secrets, Activity activity) {
+/**
+ * One profile's files, for one request of the page.
+ *
+ * @param searches what the searches for more pages have found, by what was searched
+ */
+record ProfileFolder(Path path, Secrets secrets, Map<Object, Check> searches, Activity activity) {
     private static final long MAX_UPLOAD = 500 << 20;
     private static final String FILE = "(?i).*\\.(rs[dbt]|(nd|geo)?jsonl?|xml|rss|atom|[ctp]sv|txt|xlsx?|gz|zip)";
 
@@ -189,9 +193,11 @@ record ProfileFolder(Path path, Secrets secrets, Activity activity) {
     /** The files of the tables that a table is a child of. */
     List<String> parentsOf(RsdDocument child) throws IOException {
         List<String> named = child.parses() ? Type.split(child.get(SliceSettings.PARENT), ",") : List.of();
-        return tables().stream()
-                .filter(table -> named.stream().anyMatch(tableOf(table)::equalsIgnoreCase))
-                .toList();
+        return named.isEmpty()
+                ? named
+                : tables().stream()
+                        .filter(table -> named.stream().anyMatch(tableOf(table)::equalsIgnoreCase))
+                        .toList();
     }
 
     private static Stream<String> namedBy(RsdDocument table, String file) {
@@ -212,12 +218,17 @@ record ProfileFolder(Path path, Secrets secrets, Activity activity) {
         return file;
     }
 
+    /** Those of connector.json, as they are written. None if it is absent, or has a mistake that Deploy shows. */
+    Map<String, String> connectorSettings() {
+        try {
+            return Deployer.settings(this);
+        } catch (IOException | RowtapException shownUnderDeploy) {
+            return Map.of();
+        }
+    }
+
     /** The config of a connector for all its tables, with the secrets as they were typed. */
     Map<String, String> config() {
-        try {
-            return new ProfileReading(this).configFor(tables());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Uncheck.get(() -> new ProfileReading(this).configFor(tables()));
     }
 }

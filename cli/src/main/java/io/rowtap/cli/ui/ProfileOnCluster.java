@@ -61,6 +61,7 @@ record ProfileOnCluster(ProfileConnector connector, ConnectClient connect, Deplo
         PortableConfig portable = PortableConfig.of(config);
         ConnectClient connect =
                 new ConnectClient(connector.target().access(connector.profile().path(), memory), portable.redactor());
+        connector.profile().activity().onCancel(connect::abort);
         Deployment found = Deployment.of(connect, portable.config());
 
         // A secret that was sent before the workbench was restarted stays as the worker has it.

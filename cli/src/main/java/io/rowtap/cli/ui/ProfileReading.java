@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowtap.RowtapException;
 import io.rowtap.cli.draft.RsdDocument;
-import io.rowtap.cli.draft.RsdSecrets;
 import io.rowtap.cli.draft.TableName;
 import io.rowtap.cli.kafka.Providers;
 import io.rowtap.plan.Plan;
@@ -35,13 +34,16 @@ record ProfileReading(ProfileFolder profile) {
         Set<String> included = namesInIncludes();
         for (String file : files) {
             RsdDocument table = profile.readLeniently(file);
-            String origin = RsdSecrets.origin(table);
             Set<String> own = TableSecrets.namesIn(table);
             if (mayInclude(table)) {
                 own.addAll(included);
             }
-            secrets.keySet()
-                    .removeIf(name -> own.contains(name) && !profile.secrets().isFor(name, origin));
+            if (own.stream().anyMatch(secrets::containsKey)) {
+                Set<String> origins = Destinations.of(profile, file).originsOf(table);
+                secrets.keySet()
+                        .removeIf(
+                                name -> own.contains(name) && !profile.secrets().isFor(name, origins));
+            }
             used.addAll(own);
         }
         Map<String, String> config = new TreeMap<>(
@@ -84,13 +86,9 @@ record ProfileReading(ProfileFolder profile) {
     }
 
     /** Those of connector.json, so that a preview is what Kafka will get. Its secrets count where none was entered. */
-    private Map<String, String> connectorSettings() throws IOException {
-        Map<String, String> settings = new HashMap<>();
-        try {
-            Deployer.settings(profile).forEach((key, value) -> settings.put(key, resolved(key, value)));
-        } catch (RowtapException shownUnderDeploy) {
-            return Map.of();
-        }
+    private Map<String, String> connectorSettings() {
+        Map<String, String> settings = new HashMap<>(profile.connectorSettings());
+        settings.replaceAll(ProfileReading::resolved);
         settings.entrySet()
                 .removeIf(setting -> ScriptSettings.CONNECTION.matches(setting.getKey())
                         && (profile.secrets()

@@ -24,6 +24,7 @@ final class Profiles {
     record ProfileSummary(String name, String title, List<String> files) {}
 
     private final Path root;
+    private final Map<Object, Check> searches = new ConcurrentHashMap<>();
     private final Map<String, Secrets> secrets = new ConcurrentHashMap<>();
 
     Profiles(Path folder) throws IOException {
@@ -51,7 +52,7 @@ final class Profiles {
         if (!Files.isDirectory(folder)) {
             throw new RowtapException("There is no profile " + name + ".");
         }
-        return new ProfileFolder(folder, secrets.computeIfAbsent(name, unused -> new Secrets()), activity);
+        return new ProfileFolder(folder, secrets.computeIfAbsent(name, unused -> new Secrets()), searches, activity);
     }
 
     String create(String name) throws IOException {

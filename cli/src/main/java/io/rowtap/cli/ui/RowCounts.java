@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,11 +54,12 @@ final class RowCounts {
         return shown.get(shown.size() - 1).layout();
     }
 
-    Grid grid() {
+    Grid grid(UnaryOperator<String> redact) {
         var columns = layout().columns().stream().map(RsdColumn::of).toList();
         List<List<@Nullable String>> lines = new ArrayList<>();
         for (Row row : shown) {
-            IntFunction<@Nullable String> cell = i -> row.get(i) == null ? null : Display.cut(Display.text(row.get(i)));
+            IntFunction<@Nullable String> cell =
+                    i -> row.get(i) == null ? null : Display.cut(redact.apply(Display.text(row.get(i))));
             lines.add(IntStream.range(0, columns.size()).mapToObj(cell).toList());
         }
         return new Grid(layout().table(), columns, lines);

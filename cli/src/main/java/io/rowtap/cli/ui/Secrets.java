@@ -1,5 +1,6 @@
 package io.rowtap.cli.ui;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -14,17 +15,17 @@ final class Secrets {
     /** The engine ignores the case of their names. */
     private final Map<String, Secret> byName = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    /** The same value for another origin is for both. Another value replaces it for all. */
-    void put(String name, String value, String origin) {
-        byName.merge(
+    /** The same value again keeps its origins. Another one has none until they are allowed. */
+    void put(String name, String value) {
+        byName.merge(name, new Secret(value, Set.of()), (old, given) -> old.value.equals(value) ? old : given);
+    }
+
+    void allow(String name, Set<String> origins) {
+        byName.computeIfPresent(
                 name,
-                new Secret(value, Set.of(origin)),
-                (old, given) -> old.value.equals(value)
-                        ? new Secret(
-                                value,
-                                Stream.concat(old.origins.stream(), Stream.of(origin))
-                                        .collect(Collectors.toSet()))
-                        : given);
+                (same, old) -> new Secret(
+                        old.value,
+                        Stream.concat(old.origins.stream(), origins.stream()).collect(Collectors.toSet())));
     }
 
     void clear(String name) {
@@ -35,13 +36,14 @@ final class Secrets {
         return byName.containsKey(name);
     }
 
-    boolean isFor(String name, String origin) {
-        return originsOf(name).contains(origin);
+    boolean isFor(String name, Set<String> origins) {
+        Secret secret = byName.get(name);
+        return secret != null && secret.origins.containsAll(origins);
     }
 
-    Set<String> originsOf(String name) {
-        Secret secret = byName.get(name);
-        return secret == null ? Set.of() : secret.origins;
+    /** Those of these origins that it was not given for. */
+    List<String> newOrigins(String name, Set<String> origins) {
+        return origins.stream().filter(origin -> !isFor(name, Set.of(origin))).toList();
     }
 
     /** By their names, as they were typed. */

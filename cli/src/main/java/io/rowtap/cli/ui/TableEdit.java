@@ -4,14 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.rowtap.RowtapException;
 import io.rowtap.cli.draft.Literal;
 import io.rowtap.cli.draft.RsdDocument;
-import io.rowtap.paging.PagingSettings;
 import io.rowtap.plan.AllSettings;
-import io.rowtap.plan.SideBySide;
 import io.rowtap.row.ColumnType;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Type;
-import io.rowtap.source.Concurrency;
-import io.rowtap.source.SourceContext;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -44,9 +40,13 @@ record TableEdit(ProfileFolder profile, String file) {
         return switch (Api.text(edit, "kind")) {
             case "text" -> new RsdDocument(value);
             case "nothing" -> old;
-            case "settings" -> sideBySide(old, withSettings(old, Api.texts(edit.path("values"))));
+            case "settings" -> PagingEdits.sideBySide(old, withSettings(old, Api.texts(edit.path("values"))));
             case "input" -> old.withInput(name, edit.path("value").isNull() ? null : value);
             case "secret" -> new TableSecrets(profile, file).withValue(old, name, value);
+            case "allow secret" -> {
+                profile.secrets().allow(name, Destinations.of(profile, file).originsOf(old));
+                yield old;
+            }
             case "clear secret" -> {
                 profile.secrets().clear(name);
                 yield old;
@@ -58,17 +58,9 @@ record TableEdit(ProfileFolder profile, String file) {
                 ColumnEdits.withRole(old, Api.text(edit, "role"), edit.path("steps"), Api.text(edit, "type"));
             case "next page" -> PagingEdits.withNextPage(old, edit);
             case "paging" -> PagingEdits.withStyle(old, value);
-            case "parent" -> sideBySide(old, new ParentColumns(profile).withParent(old, value));
+            case "parent" -> PagingEdits.sideBySide(old, new ParentColumns(profile).withParent(old, value));
             default -> throw new IllegalArgumentException("There is no such edit.");
         };
-    }
-
-    /** Chooses {@code concurrency=auto} with the edit that makes it of use. */
-    private static RsdDocument sideBySide(RsdDocument old, RsdDocument edited) {
-        boolean hasBecomePossible = !old.has(SourceContext.CONCURRENCY)
-                && !SideBySide.isPossible(old.settings())
-                && SideBySide.isPossible(edited.settings());
-        return hasBecomePossible ? edited.with(SourceContext.CONCURRENCY, Concurrency.AUTO) : edited;
     }
 
     /** Saves nothing, so other edits can be made while the source is slow. */
@@ -78,7 +70,7 @@ record TableEdit(ProfileFolder profile, String file) {
         Detection detection = new Detection(profile, file);
         RsdDocument edited = switch (Api.text(edit, "kind")) {
             case "detect" -> detection.addAll(old);
-            case "find paging" -> detection.addAll(PagingEdits.withStyle(old, PagingSettings.DETECT));
+            case "find paging" -> detection.withFoundPaging(old);
             case "rows" -> detection.withRowsAt(old, value);
             case "pick rows" ->
                 detection.withRowsAt(

@@ -3,12 +3,13 @@ package io.rowtap.cli.ui;
 import io.rowtap.cli.draft.Literal;
 import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.cli.draft.RsdSecrets;
+import io.rowtap.cli.draft.SecretForms;
 import io.rowtap.cli.draft.TableName;
 import io.rowtap.settings.ProviderReference;
-import java.io.IOException;
-import java.util.ArrayList;
+import io.rowtap.source.SourceContext;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
@@ -17,6 +18,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * The secrets of one table. A profile's tables share their connection values, so the names must differ between origins,
@@ -26,18 +28,16 @@ final class TableSecrets {
     private static final Pattern REFERENCE = Pattern.compile("(?i)(\\[_|\\{\\{\\s*)connection\\.([\\p{L}\\w.-]+)");
     private static final Pattern ONLY_REFERENCE = Pattern.compile("\\[_connection\\.([\\p{L}\\w.-]+)]");
 
+    private final ProfileFolder profile;
     private final Secrets secrets;
+    private final String file;
     private final String table;
-    private final List<RsdDocument> others = new ArrayList<>();
 
-    TableSecrets(ProfileFolder profile, String file) throws IOException {
-        secrets = profile.secrets();
-        table = ProfileFolder.tableOf(file);
-        for (String other : profile.tables()) {
-            if (!other.equals(file)) {
-                others.add(profile.readLeniently(other));
-            }
-        }
+    TableSecrets(ProfileFolder profile, String file) {
+        this.profile = profile;
+        this.secrets = profile.secrets();
+        this.file = file;
+        this.table = ProfileFolder.tableOf(file);
     }
 
     /** The connection values that a text refers to. */
@@ -58,7 +58,23 @@ final class TableSecrets {
     List<Literal> undecided(RsdDocument before, RsdDocument after) {
         List<Literal> old = RsdSecrets.literals(before);
         return suspects(after).stream()
-                .filter(literal -> !old.contains(literal) && !isKnown(literal))
+                .filter(literal ->
+                        !old.contains(literal) && !(isKnown(literal) && new SecretForms(literal.value()).isRare()))
+                .toList();
+    }
+
+    /** Says where a text has a known secret that is no value of a request, as in a comment. */
+    List<String> exposed(RsdDocument document) {
+        List<String> values =
+                RsdSecrets.literals(document).stream().map(Literal::value).toList();
+        return known().stream()
+                .filter(known -> !values.contains(known.value()))
+                .filter(known -> {
+                    SecretForms forms = new SecretForms(known.value());
+                    return forms.isUnmistakable()
+                            && !forms.offsetsIn(document.text()).isEmpty();
+                })
+                .map(Literal::name)
                 .toList();
     }
 
@@ -94,16 +110,26 @@ final class TableSecrets {
     }
 
     private BinaryOperator<String> keeper(RsdDocument document) {
-        String origin = RsdSecrets.origin(document);
         return (name, value) -> {
             String own = secrets.values().entrySet().stream()
-                    .filter(secret -> secret.getValue().equals(value) && secrets.isFor(secret.getKey(), origin))
+                    .filter(secret ->
+                            secret.getValue().equals(value) && secrets.isFor(secret.getKey(), originsOf(document)))
                     .map(Map.Entry::getKey)
                     .findFirst()
                     .orElseGet(() -> freeName(name, document));
-            secrets.put(own, value, origin);
+            keep(own, value, document);
             return own;
         };
+    }
+
+    /** The value comes first, as it may be part of a URL. */
+    private void keep(String name, String value, RsdDocument document) {
+        secrets.put(name, value);
+        secrets.allow(name, originsOf(document));
+    }
+
+    private Set<String> originsOf(RsdDocument document) {
+        return Destinations.of(profile, file).originsOf(document);
     }
 
     private String freeName(String wanted, RsdDocument document) {
@@ -122,30 +148,33 @@ final class TableSecrets {
             return withValue(document, reference.group(1), value);
         }
         String name = freeName(key, document);
-        secrets.put(name, value, RsdSecrets.origin(document));
+        keep(name, value, document);
         return document.with(key, "[_connection." + name + "]");
     }
 
     /** Gives a connection value. If another origin has a different one by that name, this table gets a name of its own. */
     RsdDocument withValue(RsdDocument document, String name, String value) {
-        String origin = RsdSecrets.origin(document);
+        Set<String> origins = originsOf(document);
         boolean taken = !value.equals(secrets.values().get(name))
-                && users(name)
-                        .map(RsdSecrets::origin)
-                        .anyMatch(other -> !other.equals(origin) && secrets.isFor(name, other));
+                && users(name).anyMatch(others -> !others.equals(origins) && secrets.isFor(name, others));
         String own = taken ? freeName(name, document) : name;
-        secrets.put(own, value, origin);
-        return taken ? renamed(document, any -> any.equalsIgnoreCase(name) ? own : any) : document;
+        RsdDocument edited = renamed(document, any -> taken && any.equalsIgnoreCase(name) ? own : any);
+        keep(own, value, edited);
+        return edited;
     }
 
     /** Renames the references of a spec's table, so that it shares them with the tables of its own origin and no others. */
     RsdDocument perOrigin(RsdDocument document) {
-        String origin = RsdSecrets.origin(document);
-        boolean known = origin.matches("\\w+://[^{\\[]+");
-        String owner = known ? origin.replaceFirst(".*//", "") : table;
+        Set<String> origins = originsOf(document);
+        Optional<String> host =
+                RsdSecrets.origins(document.without(key -> !SourceContext.URI.matches(key)), Map.of()).stream()
+                        .map(origin -> origin.replaceFirst(".*//", ""))
+                        .filter(written -> !written.contains("{"))
+                        .findFirst();
+        String owner = host.orElse(table);
         Predicate<String> free = name -> users(name).findAny().isEmpty()
                 ? !secrets.has(name)
-                : known && users(name).allMatch(user -> RsdSecrets.origin(user).equals(origin));
+                : host.isPresent() && users(name).allMatch(origins::equals);
         return renamed(
                 document, name -> TableName.firstFree(RsdSecrets.connectionName(table, owner + "_" + name), free));
     }
@@ -157,7 +186,15 @@ final class TableSecrets {
                         Matcher.quoteReplacement(use.group().replaceFirst("\\..*", ".") + names.apply(use.group(2)))));
     }
 
-    private Stream<RsdDocument> users(String name) {
-        return others.stream().filter(other -> namesIn(other).contains(name));
+    /** The origins of each other table that uses a connection value. */
+    private Stream<Set<String>> users(String name) {
+        return Uncheck.get(profile::tables).stream()
+                .filter(other -> !other.equals(file))
+                .flatMap(other -> {
+                    RsdDocument document = Uncheck.apply(profile::readLeniently, other);
+                    return namesIn(document).contains(name)
+                            ? Stream.of(Destinations.of(profile, other).originsOf(document))
+                            : Stream.empty();
+                });
     }
 }

@@ -27,7 +27,9 @@ import java.util.stream.Stream;
  *
  * @param parses whether the text is sound enough for the form
  * @param elsewhere the settings that are in force but that the form cannot edit, as a script or the connector sets them
- * @param suspects the values in the text that look secret
+ * @param values those that its requests are made of
+ * @param suspects those of them that look secret
+ * @param exposed the secrets that it has in some other place
  * @param roles what the table uses the nodes of a response for, by {@link TreePaths#id}
  */
 record TableView(
@@ -40,7 +42,9 @@ record TableView(
         List<String> unknownTypes,
         Map<String, String> inputs,
         Map<String, SecretState> secrets,
+        List<Literal> values,
         List<Literal> suspects,
+        List<String> exposed,
         Map<String, List<String>> roles,
         List<EditorProblem> problems,
         List<String> advice) {
@@ -56,10 +60,11 @@ record TableView(
     /**
      * A connection value that the table uses.
      *
-     * @param kept whether one has been given, if only for another origin
-     * @param problem why the one that has been given cannot be used; empty if it can
+     * @param kept whether one has been given
+     * @param withheldFrom the table's origins that it was not given for
+     * @param problem why a reference that has been given has no value; else empty
      */
-    record SecretState(boolean kept, String problem) {}
+    record SecretState(boolean kept, List<String> withheldFrom, String problem) {}
 
     static TableView of(ProfileFolder profile, String file) throws IOException {
         RsdDocument document = profile.read(file);
@@ -81,8 +86,14 @@ record TableView(
                         .filter(type -> !Info.isType(type))
                         .toList(),
                 inputs,
-                secrets(profile.secrets(), document, plan),
+                secrets(
+                        profile.secrets(),
+                        document,
+                        Destinations.of(profile, file).originsOf(document),
+                        plan),
+                RsdSecrets.literals(document),
                 new TableSecrets(profile, file).suspects(document),
+                new TableSecrets(profile, file).exposed(document),
                 TreePaths.roles(form),
                 problems.map(problem -> finding(problem.message(), file, form)).toList(),
                 plan.stream()
@@ -106,7 +117,8 @@ record TableView(
         return others;
     }
 
-    private static Map<String, SecretState> secrets(Secrets kept, RsdDocument document, Optional<Plan> plan) {
+    private static Map<String, SecretState> secrets(
+            Secrets kept, RsdDocument document, Set<String> origins, Optional<Plan> plan) {
         Set<String> names = TableSecrets.namesIn(document);
         String prefix = ScriptSettings.CONNECTION.prefix();
         plan.stream()
@@ -114,19 +126,18 @@ record TableView(
                 .flatMap(table -> table.needs().all().stream())
                 .filter(ScriptSettings.CONNECTION::matches)
                 .forEach(key -> names.add(key.substring(prefix.length())));
-        String origin = RsdSecrets.origin(document);
         Map<String, SecretState> states = new TreeMap<>();
         for (String name : names) {
-            String problem = kept.isFor(name, origin)
-                    ? plan.stream()
-                            .flatMap(own -> own.missing().stream())
-                            .filter(missing -> missing.key().equalsIgnoreCase(prefix + name))
-                            .map(Problem::message)
-                            .findFirst()
-                            .orElse("")
-                    : name + " was given for " + String.join(", ", kept.originsOf(name)) + ", and is not sent to "
-                            + origin + " unless you enter it again.";
-            states.put(name, new SecretState(kept.has(name), kept.has(name) ? problem : ""));
+            String problem = plan.stream()
+                    .flatMap(own -> own.missing().stream())
+                    .filter(missing -> missing.key().equalsIgnoreCase(prefix + name) && kept.isFor(name, origins))
+                    .map(Problem::message)
+                    .findFirst()
+                    .orElse("");
+            states.put(
+                    name,
+                    new SecretState(
+                            kept.has(name), kept.has(name) ? kept.newOrigins(name, origins) : List.of(), problem));
         }
         return states;
     }

@@ -58,6 +58,8 @@ class RsdSecretsTest {
             <set attr="User" value="sk_42"/><set attr="Password" value="X"/> => sk_42,X
             <set attr="User" value="ann"/><set attr="Password" value="hush"/> => hush
             <set attr="data" value='{"api_key":123456,"page":1}'/> => 123456
+            <set attr="data" value='{"api_keys":\\["k9-hush",4711471147],"ids":\\[1]}'/> => k9-hush,4711471147
+            <!-- <set attr="Password" value="YOURS"/> --> => none
             <set attr="data" value='{"token":"a\\"b c"}'/> => a"b c
             <set attr="data" value='{"inner":"{\\"token\\":\\"hush\\"}"}'/> => hush
             <set attr="data"><![CDATA[<a><pwd>hush</pwd></a>]]></set> => hush
@@ -84,13 +86,21 @@ class RsdSecretsTest {
     }
 
     @Test
-    void aShortSecretLeavesOnlyWhereItIsAWholeValue() {
-        assertThat(hide(
-                                "<set attr='URI' value='http://h/open/reopen?pin=open&amp;to=opener'/><attr name='open'/>",
-                                "open")
+    void aShortSecretLeavesOnlyUnderItsOwnName() {
+        assertThat(hide("<set attr='URI' value='http://h/open?s=open&amp;state=open'/><attr name='open'/>", "open")
                         .text())
                 .isEqualTo(
-                        "<set attr='URI' value=\"http://h/open/reopen?pin=[_connection.s]&amp;to=opener\"/><attr name='open'/>");
+                        "<set attr='URI' value=\"http://h/open?s=[_connection.s]&amp;state=open\"/><attr name='open'/>");
+    }
+
+    @Test
+    void aWordThatIsAPasswordStaysAStepOfAUrl() {
+        assertThat(hide(
+                                "<set attr='URI' value='http://h/products'/><set attr='Password' value='products'/>",
+                                "products")
+                        .text())
+                .isEqualTo(
+                        "<set attr='URI' value='http://h/products'/><set attr='Password' value=\"[_connection.s]\"/>");
     }
 
     @Test

@@ -126,7 +126,7 @@ class RandomEditsTest {
     }
 
     private void save(Map<String, Object> edit) throws IOException {
-        ProfileFolder profile = new ProfileFolder(folder, new Secrets(), new Activity());
+        ProfileFolder profile = new ProfileFolder(folder, new Secrets(), Map.of(), new Activity());
         var request = Map.of("version", profile.read("t.rsd").version(), "edit", edit);
         assertThat(new TableEdit(profile, "t.rsd").apply(JSON.valueToTree(request)))
                 .isInstanceOf(TableView.class);

@@ -204,7 +204,7 @@ class WorkbenchTest {
 
     @Test
     void specsShareATokenOnlyWithinAnOrigin() throws IOException {
-        ProfileFolder folder = new ProfileFolder(profile, new Secrets(), new Activity());
+        ProfileFolder folder = new ProfileFolder(profile, new Secrets(), Map.of(), new Activity());
         List<String> tokens = new ArrayList<>();
         for (String host : List.of("a.b.example", "a-b.example", "a.b.example")) {
             String file = NewTable.ofSpec(folder, """
