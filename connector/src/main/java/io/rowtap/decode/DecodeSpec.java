@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.rowtap.path.Condition;
 import io.rowtap.path.DataPath;
 import io.rowtap.path.Probe;
+import io.rowtap.row.Column;
 import io.rowtap.row.ColumnOverrides;
+import io.rowtap.row.ColumnType;
 import io.rowtap.row.Conversions;
 import io.rowtap.row.DataModel;
 import io.rowtap.row.Layout;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +44,7 @@ public record DecodeSpec(
         List<Probe> probes,
         Conversions conversions,
         Map<String, Template> values,
+        ColumnOverrides overrides,
         Set<Wish> wishes) {
 
     public enum Wish {
@@ -128,6 +132,7 @@ public record DecodeSpec(
                 Stream.concat(probes.stream(), deletions).distinct().toList(),
                 Conversions.of(settings),
                 RowSettings.valueTemplates(settings),
+                overrides,
                 all);
     }
 
@@ -167,6 +172,18 @@ public record DecodeSpec(
                             ? null
                             : Text.of(template.plain(around));
                 });
+    }
+
+    /** Whether the values under this name in a flat file have any bearing on what is sent. */
+    boolean readsHeader(String name) {
+        Predicate<DataPath> reads =
+                path -> path.fact().isEmpty() && path.headerName().orElse(name).equals(name);
+        List<Column> own = columns().columns().stream()
+                .filter(column -> reads.test(column.path()))
+                .toList();
+        return probes.stream().anyMatch(probe -> probe.isInRow() && reads.test(probe.path()))
+                || own.stream().anyMatch(overrides::uses)
+                || (own.isEmpty() && inference != null && overrides.uses(new Column(name, ColumnType.STRING)));
     }
 
     boolean wants(Wish wish) {

@@ -46,6 +46,9 @@ final class EnvelopeCollector {
     /** Whether any column's path led to anything. */
     boolean matchedColumn;
 
+    /** What the format has left out, although it may be data. */
+    List<String> doubts = List.of();
+
     int records;
     int firstPathRows;
 

@@ -304,7 +304,7 @@ public final class InferredSchema {
                 column.path(0).asText(),
                 type.asGuess(),
                 column.path(3).asBoolean(),
-                DataPath.parse(column.path(2).asText()));
+                DataPath.ofInferred(column.path(2).asText(), column.path(0).asText()));
     }
 
     public void restore(String text) {

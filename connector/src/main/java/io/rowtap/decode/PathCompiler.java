@@ -72,6 +72,10 @@ final class PathCompiler {
             // Paging goes by a page's last row, whether or not a filter lets it through.
             List<PathStep> steps = probe.purpose() == Probe.Purpose.LAST_ROW ? withoutFilters(found) : found;
             List<Route> ends = new ArrayList<>(List.of(route(steps)));
+            if (probe.purpose() == Probe.Purpose.DELETION && probe.path().absolute() && startsAtRow(steps)) {
+                ends.add(route(Stream.concat(rows.get(0).steps().stream(), steps.stream())
+                        .toList()));
+            }
             if (unclaimed && syntax == Format.Syntax.XML) {
                 // In XML the top level is inside the root element, whatever that is called.
                 Stream<PathStep> tops = bindings.stream()
@@ -95,6 +99,16 @@ final class PathCompiler {
                 }
             }
         }
+    }
+
+    /** Whether a path from the root leads towards no rows, so that its writer has taken the row for the root. */
+    private boolean startsAtRow(List<PathStep> steps) {
+        return !steps.isEmpty()
+                && rows.stream()
+                        .map(row -> withoutFilters(row.steps()))
+                        .noneMatch(way -> way.isEmpty()
+                                || way.get(0).equals(steps.get(0))
+                                || (way.get(0) instanceof DataPath.JsonPathStep && steps.size() > 1));
     }
 
     /** Whether rows or a column are there, or any path leads further. */

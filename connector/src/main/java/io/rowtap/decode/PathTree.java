@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.rowtap.decode.Binding.Use;
 import io.rowtap.path.Arrangement;
 import io.rowtap.path.DataPath;
+import io.rowtap.path.Probe;
 import io.rowtap.row.Column;
 import io.rowtap.row.ColumnType;
 import io.rowtap.row.DataModel;
@@ -67,6 +68,9 @@ final class PathTree {
     /** The columns that a wider one has taken over from, so that a value which does not fit them is only left out. */
     final Set<Integer> superseded;
 
+    /** A flag of deletion that is at no level, and so can reach no row. */
+    final @Nullable DataPath strayFlag;
+
     private final int revision;
     private final List<Binding> bindings;
     private final Map<Route, PathNode> nodes;
@@ -93,6 +97,7 @@ final class PathTree {
                 .forEach(i -> columns[i].path().fact().ifPresent(name -> outside.put(i, name)));
         facts = Collections.unmodifiableMap(outside);
         levels = findLevels();
+        strayFlag = findStrayFlag();
         Map<Route, Level> byRoute = levels.stream().collect(Collectors.toMap(Level::route, level -> level));
         root = new PathNode(Route.ROOT, 0, bindings, byRoute, spec.inference() != null, false);
         nodes = root.subtree().collect(Collectors.toMap(node -> node.route, node -> node));
@@ -179,6 +184,21 @@ final class PathTree {
             found.add(new Level(found.size(), route, nesting, isRow, PathNode.indexes(own, Use.COLUMN), id));
         });
         return List.copyOf(found);
+    }
+
+    private @Nullable DataPath findStrayFlag() {
+        for (int i = 0; i < spec.probes().size(); i++) {
+            int probe = i;
+            if (spec.probes().get(i).purpose() == Probe.Purpose.DELETION
+                    && !rows.isEmpty()
+                    && bound(Use.PROBE)
+                            .filter(end -> end.index() == probe)
+                            .noneMatch(end -> levels.stream()
+                                    .anyMatch(level -> end.route().isWithin(level.route())))) {
+                return spec.probes().get(i).path();
+            }
+        }
+        return null;
     }
 
     /** A column belongs to the deepest place on a row path that its own path goes through. */

@@ -206,6 +206,11 @@ final class ResponseReader {
     private void checkSoFar(EnvelopeCollector envelope) {
         receiver.check(envelope.soFar());
         PathTree tree = inferrer.tree();
+        if (tree.strayFlag != null && envelope.records > 0) {
+            throw new RowtapException("delete.path has " + tree.strayFlag + ", which is outside the rows at "
+                    + tree.rowPaths.get(0) + ", so that no row would be deleted. Write it from the row, as in "
+                    + "status=deleted. For a flag around the rows, give it a column too");
+        }
         boolean needsColumn = !spec.layout().columns().isEmpty() && spec.wants(DecodeSpec.Wish.SOME_COLUMN);
         if (needsColumn && envelope.records > 0 && !envelope.matchedColumn) {
             throw new RowtapException(

@@ -35,6 +35,9 @@ public final class RowDecoder {
          */
         void rows(List<Row> rows, Envelope envelope, boolean whole);
 
+        /** Takes what the operator should know of how the response was read. */
+        default void warn(String message) {}
+
         /** Asked after each batch. Once it is true, the rest of the response is neither read nor checked. */
         default boolean hasEnough() {
             return false;
@@ -56,6 +59,11 @@ public final class RowDecoder {
         @Override
         public boolean hasEnough() {
             return receiver.hasEnough();
+        }
+
+        @Override
+        public void warn(String message) {
+            receiver.warn(message);
         }
     }
 
@@ -116,8 +124,11 @@ public final class RowDecoder {
 
     private Envelope readFile(Body body, boolean alone, Formats formats, Scope facts, Receiver receiver)
             throws IOException {
-        Format format =
-                formats.choose(body, this::headerNames, !spec.layout().columns().isEmpty());
+        Format format = formats.choose(
+                body,
+                this::headerNames,
+                spec::readsHeader,
+                !spec.layout().columns().isEmpty());
         boolean current = compiled != null && compiled.syntax == format.syntax() && compiled.isCurrent();
         PathTree tree = current ? requireNonNull(compiled) : TreeFinder.find(spec, body, format, formats);
         boolean named = tree.arrangement.equals(Arrangement.OBJECTS) || tree.rowPaths.isEmpty();
@@ -127,6 +138,7 @@ public final class RowDecoder {
             Format ofRows = objects == null ? format : Formats.ofDocument(objects);
             SchemaInferrer inferrer = new SchemaInferrer(tree, objects == null ? body : objects, ofRows);
             EnvelopeCollector envelope = new ResponseReader(inferrer, facts, receiver).read(alone);
+            envelope.doubts.forEach(doubt -> receiver.warn(body.label().name() + ": " + doubt));
             // What was guessed of a reply counts only once it has given rows.
             boolean keeps = envelope.records > 0 || (!spec.rowPaths().isEmpty() && inferrer.tree().columns.length > 0);
             compiled = keeps ? inferrer.tree() : compiled;

@@ -81,6 +81,7 @@ final class Walk {
                 envelope.foreign = xml ? !root.isRow : !source.kind().isContainer();
                 visit(source, inferrer.tree().root, outside, false);
             }
+            envelope.doubts = source.doubts();
         }
         return envelope;
     }

@@ -31,8 +31,9 @@ public final class SheetGuess {
 
     /** @param expected the names that the table's columns look for */
     public SheetGuess(List<Line> sample, List<String> expected) {
-        this.shape = shapeOf(sample, expected);
-        this.lines = sample.size();
+        List<Line> withText = sample.stream().filter(line -> line.width() > 0).toList();
+        this.shape = shapeOf(withText, expected);
+        this.lines = withText.size();
     }
 
     public boolean isTable() {

@@ -24,9 +24,9 @@ import java.util.stream.Stream;
 
 /** Chooses the narrowest type that holds every value of a sample exactly. Whatever is doubtful stays text. */
 public final class TypeGuess {
-    /** Codes, phone numbers and ids that only look like numbers: 007, +47 22, 12E345, (555). */
+    /** Codes, phone numbers and ids that only look like numbers: +47 22, 12E345, (555). */
     private static final Pattern CODE =
-            Pattern.compile("-?0\\d.*|\\+\\d{6,}|\\+.*\\h.*|\\d+[eE]\\d+|\\(\\d+\\)|[\\d\\h]+\\h\\d+");
+            Pattern.compile("\\+\\d{6,}|\\+.*\\h.*|\\d+[eE]\\d+|\\(\\d+\\)|[\\d\\h]+\\h\\d+");
 
     private static final Pattern WHOLE = Pattern.compile("[-+]?[\\d,.'\\u2019]+");
     private static final Pattern UNIT = Pattern.compile("\\p{Sc}");
@@ -123,7 +123,9 @@ public final class TypeGuess {
         for (Cell cell : values) {
             String text = cell.text().strip();
             boolean readable = cell.kind() == Kind.NUMBER
-                    || (cell.kind() != Kind.STRING && (!CODE.matcher(text).matches() || isSpacedNumber(cell)));
+                    || (cell.kind() != Kind.STRING
+                            && !Numbers.hasLeadingZeros(text)
+                            && (!CODE.matcher(text).matches() || isSpacedNumber(cell)));
             BigDecimal number = readable ? Numbers.parse(text, cell.decimals()) : null;
             if (number == null) {
                 return Optional.empty();

@@ -10,8 +10,10 @@ import io.rowtap.token.Kind;
 import io.rowtap.token.MalformedException;
 import io.rowtap.token.Tokens;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.List;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,7 @@ final class AllSheetsTokens implements Tokens {
     private final boolean isCopy;
     private final boolean needsExpectedColumn;
     private @Nullable Tokens table;
+    private final List<String> doubts = new ArrayList<>();
     private String sheet = "";
     private StandsOn at = StandsOn.START;
 
@@ -86,6 +89,7 @@ final class AllSheetsTokens implements Tokens {
                 sheet = next.name();
                 TableTokens opened = Sheets.table(workbook.open(next), options);
                 table = opened;
+                opened.doubts().forEach(doubt -> doubts.add("in sheet " + next.name() + ", " + doubt));
                 if (needsExpectedColumn
                         && !opened.names().isEmpty()
                         && Collections.disjoint(opened.names(), options.expected())) {
@@ -161,6 +165,11 @@ final class AllSheetsTokens implements Tokens {
     public @Nullable String problem() {
         String problem = table == null ? null : table.problem();
         return problem == null ? null : "in sheet " + sheet + ", " + problem;
+    }
+
+    @Override
+    public List<String> doubts() {
+        return List.copyOf(doubts);
     }
 
     @Override

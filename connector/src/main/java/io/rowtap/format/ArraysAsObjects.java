@@ -51,7 +51,7 @@ public final class ArraysAsObjects {
         this.arrangement = arrangement;
         this.namesPath =
                 arrangement.names() == null ? List.of() : arrangement.names().resolve(rows, Format.Syntax.JSON);
-        this.spellings = new TableOptions(true, null, List.of(), expected, null, null, null);
+        this.spellings = new TableOptions(true, null, List.of(), expected, name -> true, null, null, null);
         int common = 0;
         while (common < Math.min(rows.size(), namesPath.size()) - 1
                 && rows.get(common).equals(namesPath.get(common))) {

@@ -38,7 +38,7 @@ final class DataLines implements Lines {
     }
 
     private static boolean hasText(Line line) {
-        return (line.fields() instanceof PackedFields packed && packed.isFull()) || line.width() > 0;
+        return (line.fields() instanceof PackedFields packed && packed.isFull()) || !line.isBlank();
     }
 
     @Override

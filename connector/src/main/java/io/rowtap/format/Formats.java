@@ -21,7 +21,8 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -102,7 +103,7 @@ public final class Formats {
     private final @Nullable String delimiter;
     private final @Nullable String sheet;
     private final List<Integer> widths;
-    private final Function<List<String>, TableOptions> options;
+    private final BiFunction<List<String>, Predicate<String>, TableOptions> options;
 
     public Formats(Settings settings) {
         this.named =
@@ -119,8 +120,8 @@ public final class Formats {
         Numbers.Decimals decimals = settings.find(DECIMALS).orElse(null);
         Integer dataLine = settings.find(DATA_LINE).orElse(null);
         Integer footerLines = settings.find(FOOTER_LINES).orElse(null);
-        this.options =
-                expected -> new TableOptions(hasHeader, headerLine, names, expected, decimals, dataLine, footerLines);
+        this.options = (expected, isRead) ->
+                new TableOptions(hasHeader, headerLine, names, expected, isRead, decimals, dataLine, footerLines);
     }
 
     /** A has.header that is given for all tables is meant for their flat files. */
@@ -201,9 +202,10 @@ public final class Formats {
      * Chooses for one file, which is no longer packed.
      *
      * @param expected the names that the table's columns look for in a header
-     * @param declared whether those are from an RSD
+     * @param isRead whether the table uses the values under a name
+     * @param declared whether the expected names are from an RSD
      */
-    public Format choose(Body body, Supplier<List<String>> expected, boolean declared) {
+    public Format choose(Body body, Supplier<List<String>> expected, Predicate<String> isRead, boolean declared) {
         Charset encoding =
                 charset != null && embedded == null ? charset : body.label().charset();
         Charset textEncoding = requireNonNullElse(encoding, UTF_8);
@@ -215,9 +217,10 @@ public final class Formats {
             }
             return document(name.equals("xml"), encoding);
         }
-        TableOptions table = options.apply(expected.get());
+        TableOptions table = options.apply(expected.get(), isRead);
         return new Format(Format.Syntax.TABLE, file -> switch (name) {
-            case "xlsx", "xls" -> Sheets.read(open(name, file), sheet, expected.get(), declared, options);
+            case "xlsx", "xls" ->
+                Sheets.read(open(name, file), sheet, expected.get(), declared, names -> options.apply(names, isRead));
             case "fixed" -> new TableTokens(new FixedWidthLines(file.openText(textEncoding), widths), table, "\t");
             default ->
                 CsvLines.open(file, textEncoding, delimiter == null && name.equals("tsv") ? "\t" : delimiter, table);

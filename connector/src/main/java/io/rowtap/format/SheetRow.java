@@ -30,6 +30,7 @@ final class SheetRow {
     private final CellStyles styles;
     private final List<String> fields = new ArrayList<>();
     private final List<Kind> kinds = new ArrayList<>();
+    private final List<Integer> uncalculated = new ArrayList<>();
 
     SheetRow(CellStyles styles) {
         this.styles = styles;
@@ -42,6 +43,11 @@ final class SheetRow {
         }
         fields.set(column, text);
         kinds.set(column, kind);
+    }
+
+    void putUncalculated(int column) {
+        put(column, Kind.NULL, "");
+        uncalculated.add(column);
     }
 
     /** A whole number keeps all its digits, as programs other than Excel write ids that no double holds. */
@@ -119,6 +125,6 @@ final class SheetRow {
     }
 
     Line line(long number) {
-        return new Line(number, fields, kinds);
+        return new Line(number, fields, kinds, uncalculated);
     }
 }

@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param names by position, in place of the header's
  * @param expected the names that the table's columns look for
+ * @param isRead whether the table uses the values under a name
  * @param decimals null if it is to be guessed
  * @param dataLine the number of the first row's line; null if that follows the header
  * @param footerLines null if the last line is to be looked at
@@ -27,6 +29,7 @@ record TableOptions(
         @Nullable Integer headerLine,
         List<String> names,
         List<String> expected,
+        Predicate<String> isRead,
         Numbers.@Nullable Decimals decimals,
         @Nullable Integer dataLine,
         @Nullable Integer footerLines) {

@@ -3,6 +3,7 @@ package io.rowtap.format;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.rowtap.RowtapException;
 import io.rowtap.detect.HeaderGuess;
 import io.rowtap.detect.SeparatorGuess;
 import io.rowtap.detect.TrimmingGuess;
@@ -14,7 +15,10 @@ import io.rowtap.token.Line;
 import io.rowtap.token.Tokens;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.poi.ss.util.CellReference;
 import org.jspecify.annotations.Nullable;
 
 /** Presents lines as one array of flat objects. Blank lines, and a title above the header, are left out. */
@@ -29,7 +33,9 @@ final class TableTokens implements Tokens {
     private final Numbers.Decimals decimals;
 
     private final List<String> header;
+    private final List<String> doubts;
     private final Chars view = new Chars();
+    private final Map<Integer, Boolean> isRead = new HashMap<>();
     private List<String> names;
 
     /** 0 before the array, 1 on it, 2 on a row, 3 on a field, 4 after the array. */
@@ -46,12 +52,21 @@ final class TableTokens implements Tokens {
             List<Line> first = sampleOf(all, requireNonNullElse(options.dataLine(), 0));
             List<Line> sample = withoutRules(first);
             int at = options.headerIndex(sample);
-            List<Line> below = options.rowsOf(sample, at);
-            // From the first row on, a line of dashes is a row too.
-            List<Line> rows = below.isEmpty() ? below : first.subList(first.indexOf(below.get(0)), first.size());
             Line top = at < 0 ? line : sample.get(at);
+            List<Line> below = first.subList(first.indexOf(top) + 1, first.size());
+            List<Line> rules = rulesAbove(options.rowsOf(sample, at), below);
+            List<Line> rows = below.stream()
+                    .filter(next -> next.number() >= requireNonNullElse(options.dataLine(), 0) && !rules.contains(next))
+                    .toList();
             header = top.fields().subList(0, top.width());
             names = options.fieldNames(header, header.size());
+            checkHeader(top, first);
+            doubts = rules.stream()
+                    .filter(rule -> rule.fields().size() > 1 || header.size() < 2)
+                    .map(rule -> "line " + rule.number() + " has only dashes or the like, and is left out as a rule. "
+                            + "Set data.line to " + rule.number() + " if it is a row, or else to "
+                            + (rule.number() + 1))
+                    .toList();
             decimals = requireNonNullElse(options.decimals(), SeparatorGuess.decimals(rows, separator));
             lines = new DataLines(
                     rows,
@@ -70,7 +85,7 @@ final class TableTokens implements Tokens {
         List<Line> sample = new ArrayList<>();
         int above = 0;
         for (Line next = lines.next(); next != null; next = sample.size() < SAMPLE + above ? lines.next() : null) {
-            if (next.width() > 0) {
+            if (!next.isBlank()) {
                 above += above == sample.size()
                                 && above < MOST_ABOVE
                                 && (next.number() < dataLine || TrimmingGuess.startsWithHash(next))
@@ -86,11 +101,57 @@ final class TableTokens implements Tokens {
     private static List<Line> withoutRules(List<Line> lines) {
         List<Line> kept = new ArrayList<>();
         for (Line line : lines) {
-            if (kept.size() >= RULE_LINES || !HeaderGuess.isRule(line)) {
+            if (line.width() > 0 && (kept.size() >= RULE_LINES || !HeaderGuess.isRule(line))) {
                 kept.add(line);
             }
         }
         return kept;
+    }
+
+    /** The lines of dashes between the header and the rows. From the first row on, or from data.line, they are rows too. */
+    private List<Line> rulesAbove(List<Line> rows, List<Line> belowHeader) {
+        return belowHeader.stream()
+                .takeWhile(next -> options.dataLine() == null && !rows.contains(next))
+                .filter(next -> next.width() > 0)
+                .toList();
+    }
+
+    /** A formula without a result hides a name that the table may need: in the header, or in a line above that is as full. */
+    private void checkHeader(Line top, List<Line> first) {
+        boolean hasItsNames =
+                !options.names().isEmpty() || (!options.expected().isEmpty() && names.containsAll(options.expected()));
+        if (!options.hasHeader() || hasItsNames) {
+            return;
+        }
+        for (Line other : first) {
+            long cells = other.uncalculated().size()
+                    + other.fields().stream().filter(text -> !text.isBlank()).count();
+            boolean mayBeHeader = header.isEmpty()
+                    || other.number() == top.number()
+                    || (other.number() < top.number() && options.headerLine() == null && cells >= header.size());
+            if (mayBeHeader && !other.uncalculated().isEmpty()) {
+                throw new RowtapException(
+                        lacksResult(other, other.uncalculated().get(0)));
+            }
+        }
+    }
+
+    private static String lacksResult(Line line, int column) {
+        return "cell " + CellReference.convertNumToColString(column) + line.number()
+                + " has a formula, but not its result. Open the workbook in Excel and save it again";
+    }
+
+    /** Null unless a column that the table reads has a formula without a result. */
+    private @Nullable String missingResult(Line in) {
+        for (int column : in.uncalculated()) {
+            if (isRead.computeIfAbsent(
+                    column,
+                    unused -> options.isRead()
+                            .test(options.fieldNames(header, column + 1).get(column)))) {
+                return lacksResult(in, column);
+            }
+        }
+        return null;
     }
 
     /** A copy that stands on the same row or field. */
@@ -100,6 +161,7 @@ final class TableTokens implements Tokens {
         separator = original.separator;
         decimals = original.decimals;
         header = original.header;
+        doubts = original.doubts;
         names = original.names;
         line = original.line;
         field = original.depth == 3 ? original.field : -1;
@@ -122,6 +184,10 @@ final class TableTokens implements Tokens {
 
     private boolean nextLine() throws IOException {
         Line next = lines.next();
+        // A line with nothing but formulas that the table does not read is blank to it.
+        while (next != null && !next.uncalculated().isEmpty() && next.width() == 0 && missingResult(next) == null) {
+            next = lines.next();
+        }
         if (next == null) {
             return false;
         }
@@ -139,9 +205,14 @@ final class TableTokens implements Tokens {
     @Override
     public @Nullable String problem() {
         return line.fields().size() <= names.size() || line.width() <= names.size()
-                ? null
+                ? (line.uncalculated().isEmpty() ? null : missingResult(line))
                 : where() + " has " + line.width() + " fields, but there are " + names.size()
                         + " columns. Look for a delimiter in a value without quotes, or set delimiter, fixed.widths or column.names";
+    }
+
+    @Override
+    public List<String> doubts() {
+        return doubts;
     }
 
     @Override

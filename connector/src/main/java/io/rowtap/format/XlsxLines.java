@@ -65,11 +65,15 @@ final class XlsxLines implements Lines {
         int style = xml.number("s", 0);
         String value = null;
         String inline = null;
+        boolean formula = false;
         while (xml.nextChild()) {
             switch (xml.name()) {
                 case "v" -> value = xml.text();
                 case "is" -> inline = xml.richText();
-                default -> xml.skip();
+                default -> {
+                    formula |= xml.name().equals("f");
+                    xml.skip();
+                }
             }
         }
         if (inline != null && (value == null || type.equals("inlineStr"))) {
@@ -78,6 +82,8 @@ final class XlsxLines implements Lines {
             row.put(column, Kind.TEXT, value);
         } else if (value != null && !value.isBlank()) {
             put(row, column, type, style, value.strip());
+        } else if (formula) {
+            row.putUncalculated(column);
         }
     }
 

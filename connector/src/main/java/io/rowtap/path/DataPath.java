@@ -31,9 +31,6 @@ public record DataPath(String text, boolean absolute, List<PathStep> steps) {
     public static final Name KEY = new Name("{key}");
 
     private static final Pattern FACT = Pattern.compile("\\{(file\\.(name|time)|loop|(parent|value)\\.[^{}]+)}");
-    private static final Name NANOS = new Name("nanos()");
-    private static final Name TEXT = new Name("text()");
-    private static final Name MARKUP = new Name("node()");
 
     /** The names of these records and of their components are part of generated ids: see {@link #lastStep}. */
     public sealed interface PathStep {
@@ -65,6 +62,35 @@ public record DataPath(String text, boolean absolute, List<PathStep> steps) {
         PARENT
     }
 
+    /** A last step that says how to read the value. A member of the same spelling is written in quotes. */
+    private enum Ending implements PathStep {
+        TEXT("text()"),
+        MARKUP("node()"),
+        NANOS("nanos()");
+
+        private final String spelling;
+
+        Ending(String spelling) {
+            this.spelling = spelling;
+        }
+
+        static boolean isSpelled(PathStep step) {
+            return step instanceof Name name
+                    && Stream.of(values()).anyMatch(ending -> ending.spelling.equals(name.name));
+        }
+
+        /** The steps with the last one as an ending, if it is spelled as one. */
+        static List<PathStep> read(List<PathStep> steps) {
+            List<PathStep> read = new ArrayList<>(steps);
+            for (Ending ending : values()) {
+                if (!steps.isEmpty() && steps.get(steps.size() - 1).equals(new Name(ending.spelling))) {
+                    read.set(steps.size() - 1, ending);
+                }
+            }
+            return List.copyOf(read);
+        }
+    }
+
     public static DataPath parse(String written) {
         String text = written.strip();
         // A path from @ is JSONPath that starts at the row.
@@ -73,7 +99,13 @@ public record DataPath(String text, boolean absolute, List<PathStep> steps) {
         if (steps.size() > Tokens.MAX_DEPTH) {
             throw new RowtapException("a path may have " + Tokens.MAX_DEPTH + " steps at most");
         }
-        return new DataPath(text, (jsonPath && text.startsWith("$")) || text.startsWith("/"), steps);
+        boolean absolute = (jsonPath && text.startsWith("$")) || text.startsWith("/");
+        // After steps that need quotes, an ending has them too, but only single ones.
+        boolean quoted = jsonPath
+                && !steps.isEmpty()
+                && (text.endsWith("\"]")
+                        || (text.endsWith("']") && needNoQuotes(absolute, steps.subList(0, steps.size() - 1))));
+        return new DataPath(text, absolute, quoted ? steps : Ending.read(steps));
     }
 
     /** An absolute path through members with just these names. */
@@ -83,19 +115,34 @@ public record DataPath(String text, boolean absolute, List<PathStep> steps) {
 
     /** The plainest text that reads back as these steps. */
     public static DataPath of(boolean absolute, List<PathStep> steps) {
-        // A member that is really called json is quoted, or it would be taken for the root.
-        boolean plain = steps.stream()
-                        .allMatch(step -> !(step instanceof Name name)
-                                || name.name.matches("(?!\\.\\.?$|\\$)[^/\\[\\];*\\s]([^/\\[\\];*]*[^/\\[\\];*\\s])?"))
-                && (!absolute || steps.indexOf(new Name("json")) != 0);
+        // The last name must not read as an ending, nor the only one as a fact.
+        boolean plain = needNoQuotes(absolute, steps)
+                && (steps.isEmpty() || !Ending.isSpelled(steps.get(steps.size() - 1)))
+                && !(steps.size() == 1
+                        && steps.get(0) instanceof Name name
+                        && FACT.matcher(name.name).matches());
         StringBuilder text = new StringBuilder(plain ? "" : absolute ? "$" : "@");
         steps.forEach(step -> text.append(write(step, plain)));
         String written = absolute ? text.toString() : text.toString().replaceFirst("^/", "");
         return new DataPath(!written.isEmpty() ? written : absolute ? "/" : ".", absolute, steps);
     }
 
+    private static boolean needNoQuotes(boolean absolute, List<PathStep> steps) {
+        // A member that is really called json is quoted, or it would be taken for the root.
+        return steps.stream()
+                        .allMatch(step -> !(step instanceof Name name)
+                                || name.name.matches("(?!\\.\\.?$|\\$)[^/\\[\\];*\\s]([^/\\[\\];*]*[^/\\[\\];*\\s])?"))
+                && (!absolute || steps.indexOf(new Name("json")) != 0);
+    }
+
     private static String write(PathStep step, boolean plain) {
-        if (step instanceof Name name) {
+        if (step instanceof Ending ending) {
+            return plain ? "/" + ending.spelling : "['" + ending.spelling + "']";
+        } else if (step == Special.PARENT && plain) {
+            return "/..";
+        } else if (step instanceof Name name && !plain && Ending.isSpelled(name)) {
+            return "[\"" + name.name + "\"]";
+        } else if (step instanceof Name name) {
             return plain
                     ? "/" + name.name
                     : "['" + name.name.replace("\\", "\\\\").replace("'", "\\'") + "']";
@@ -108,12 +155,22 @@ public record DataPath(String text, boolean absolute, List<PathStep> steps) {
     /** The header that this path names in a flat file; empty for the whole row. */
     public Optional<String> headerName() {
         String header = steps.size() == (wantsNanos() ? 2 : 1) && steps.get(0) instanceof Name name ? name.name : text;
-        return fact().isPresent() || steps.isEmpty() ? Optional.empty() : Optional.of(header);
+        return fact().isPresent() || steps.size() == (wantsNanos() ? 1 : 0) ? Optional.empty() : Optional.of(header);
     }
 
     /** One member of the row, whatever characters its name has. */
     public static DataPath member(String name) {
-        return new DataPath(name, false, List.of(new Name(name)));
+        List<PathStep> steps = List.of(new Name(name));
+        return Ending.isSpelled(steps.get(0)) ? of(false, steps) : new DataPath(name, false, steps);
+    }
+
+    /** The path of an inferred column. If the column is named after its ending, that is a member's name. */
+    public static DataPath ofInferred(String text, String column) {
+        DataPath path = parse(text);
+        List<PathStep> steps = new ArrayList<>(path.steps);
+        steps.replaceAll(step ->
+                step instanceof Ending ending && column.endsWith(ending.spelling) ? new Name(ending.spelling) : step);
+        return steps.equals(path.steps) ? path : of(path.absolute, List.copyOf(steps));
     }
 
     private static List<PathStep> jsonSteps(String text) {
@@ -219,25 +276,25 @@ public record DataPath(String text, boolean absolute, List<PathStep> steps) {
 
     /** Whether it ends in {@code text()}, and so leaves an object to the paths that lead into it. */
     public boolean wantsSingleValue() {
-        return !steps.isEmpty() && steps.get(steps.size() - 1).equals(TEXT);
+        return !steps.isEmpty() && steps.get(steps.size() - 1).equals(Ending.TEXT);
     }
 
     /** Whether it ends in {@code node()}, and so takes an XML element with its attributes. */
     public boolean wantsMarkup() {
-        return !steps.isEmpty() && steps.get(steps.size() - 1).equals(MARKUP);
+        return !steps.isEmpty() && steps.get(steps.size() - 1).equals(Ending.MARKUP);
     }
 
     public DataPath forMarkup() {
-        return then(MARKUP);
+        return then(Ending.MARKUP);
     }
 
     /** Whether it ends in {@code nanos()}, and so takes of a time the nanoseconds within its millisecond. */
     public boolean wantsNanos() {
-        return !steps.isEmpty() && steps.get(steps.size() - 1).equals(NANOS);
+        return !steps.isEmpty() && steps.get(steps.size() - 1).equals(Ending.NANOS);
     }
 
     public DataPath forNanos() {
-        return then(NANOS);
+        return then(Ending.NANOS);
     }
 
     /** The number of steps without a final {@code text()}, {@code node()} or {@code nanos()}. */
@@ -260,7 +317,7 @@ public record DataPath(String text, boolean absolute, List<PathStep> steps) {
                 .anyMatch(other -> other.absolute == absolute
                         && other.steps.size() > steps.size()
                         && other.steps.subList(0, steps.size()).equals(steps));
-        return ledThrough ? then(TEXT) : this;
+        return ledThrough ? then(Ending.TEXT) : this;
     }
 
     /** Whether what it reads has the other's value in it, or is that. */

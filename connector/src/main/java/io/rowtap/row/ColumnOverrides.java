@@ -113,6 +113,12 @@ public record ColumnOverrides(
         return typeOf(name).equals(Optional.of(ColumnType.STRING)) || hidden.hides(name);
     }
 
+    /** Whether the table keeps a column's values, or relies on them. */
+    public boolean uses(Column column) {
+        return !Mask.DROP.equals(hidden.of(column))
+                && (wanted.isEmpty() || column.key() || wanted.stream().anyMatch(column::isNamed));
+    }
+
     /** A column that is not wanted is read as text, so that its values cannot make a row bad. */
     public Layout apply(Layout layout) {
         List<Column> columns = new ArrayList<>(layout.columns());

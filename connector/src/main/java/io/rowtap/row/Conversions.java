@@ -113,7 +113,7 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder, Set<String> nullWo
 
     private Object fromText(ColumnType type, String text, Kind kind, Numbers.Decimals decimals)
             throws ConversionException {
-        if (type.guessed() && Numbers.isPadded(text)) {
+        if (type.guessed() && Numbers.hasLeadingZeros(text)) {
             throw new ConversionException("as a number it would lose its leading zeros");
         }
         return switch (type.base()) {

@@ -54,7 +54,7 @@ public enum PlainForm {
     private @Nullable Long whole(Chars text) {
         int first = text.length() > 0 && text.charAt(0) == '-' ? 1 : 0;
         int digits = text.length() - first;
-        if (digits == 0 || digits > LONG_DIGITS || (this == UNPADDED_WHOLE && Numbers.isPadded(text))) {
+        if (digits == 0 || digits > LONG_DIGITS || (this == UNPADDED_WHOLE && Numbers.hasLeadingZeros(text))) {
             return null;
         }
         long number = 0;
@@ -72,7 +72,7 @@ public enum PlainForm {
         // To a JSON parser, NaN and the infinities are numbers too.
         boolean plain = (kind == Kind.NUMBER && text.charAt(text.length() - 1) <= '9')
                 || (decimals == Numbers.Decimals.POINT && isDecimal(text));
-        if (!plain || (this == UNPADDED_FLOATING && Numbers.isPadded(text))) {
+        if (!plain || (this == UNPADDED_FLOATING && Numbers.hasLeadingZeros(text))) {
             return null;
         }
         double number = NumberInput.parseDouble(text.array(), text.start(), text.length(), true);

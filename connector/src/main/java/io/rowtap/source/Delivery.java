@@ -8,10 +8,12 @@ import java.util.List;
 /** Hands decoded rows to a sink, until that wants no more. */
 public final class Delivery implements RowDecoder.Receiver {
     private final PageSink sink;
+    private final Monitor monitor;
     private long rows;
     private boolean stopped;
 
-    public Delivery(PageSink sink) {
+    public Delivery(PageSink sink, Monitor monitor) {
+        this.monitor = monitor;
         this.sink = sink;
     }
 
@@ -28,6 +30,11 @@ public final class Delivery implements RowDecoder.Receiver {
     @Override
     public boolean hasEnough() {
         return stopped;
+    }
+
+    @Override
+    public void warn(String message) {
+        monitor.warn(message);
     }
 
     public long rows() {

@@ -121,15 +121,13 @@ record Terms(Layout layout, Types types, Predicate<String> isInput, Set<Integer>
             return types.arithmetic(signed.getSign(), Term.constant(Base.LONG, 0L), term(signed.getExpression()));
         } else if (expression instanceof CaseExpression choice) {
             return choice(choice);
-        } else if (expression instanceof CastExpression cast) {
+        } else if (expression instanceof CastExpression cast && cast.getFormat() == null) {
             return types.cast(
                     term(cast.getLeftExpression()), type(cast.getColDataType().toString()));
         } else if (expression instanceof Function function) {
             return call(function);
-        } else if (expression instanceof TrimFunction trim
-                && trim.getFromExpression() == null
-                && trim.getExpression() != null) {
-            return function("TRIM", List.of(term(trim.getExpression())));
+        } else if (expression instanceof TrimFunction trim) {
+            return trim(trim);
         } else if (expression instanceof ExtractExpression part) {
             return function(part.getName(), List.of(term(part.getExpression())));
         } else if (expression instanceof TimeKeyExpression key) {
@@ -171,7 +169,7 @@ record Terms(Layout layout, Types types, Predicate<String> isInput, Set<Integer>
             Term value = condition(test.getLeftExpression());
             Boolean wanted = test.isTrue();
             return Term.of(Base.BOOLEAN, (row, moment) -> wanted.equals(value.evaluate(row, moment)) != test.isNot());
-        } else if (expression instanceof Between range) {
+        } else if (expression instanceof Between range && !range.isUsingSymmetric()) {
             Term above = comparison(">=", range.getLeftExpression(), range.getBetweenExpressionStart());
             Term below = comparison("<=", range.getLeftExpression(), range.getBetweenExpressionEnd());
             return negated(range.isNot(), junction(false, List.of(above, below)));
@@ -246,7 +244,7 @@ record Terms(Layout layout, Types types, Predicate<String> isInput, Set<Integer>
 
     private Term like(LikeExpression like) {
         String escaper =
-                like.getEscape() == null ? "" : literal(like.getEscape()).orElse("");
+                like.getEscape() == null ? "" : literal(like.getEscape()).orElseThrow(() -> unsupported(like));
         int escape = escaper.isEmpty() ? -1 : escaper.codePointAt(0);
         boolean anyCase = like.getLikeKeyWord().name().equals("ILIKE");
         List<Term> operands = Stream.of(like.getLeftExpression(), like.getRightExpression())
@@ -283,6 +281,23 @@ record Terms(Layout layout, Types types, Predicate<String> isInput, Set<Integer>
 
     private Term function(String name, List<Term> arguments) {
         return new Functions(types).call(name, arguments);
+    }
+
+    /** With both of its expressions, the first would name the characters to trim. */
+    private Term trim(TrimFunction trim) {
+        List<Term> texts = Stream.of(trim.getExpression(), trim.getFromExpression())
+                .filter(Objects::nonNull)
+                .map(this::term)
+                .toList();
+        if (texts.size() != 1) {
+            throw unsupported(trim);
+        }
+        String name = switch (requireNonNullElse(trim.getTrimSpecification(), TrimFunction.TrimSpecification.BOTH)) {
+            case LEADING -> "LTRIM";
+            case TRAILING -> "RTRIM";
+            case BOTH -> "TRIM";
+        };
+        return function(name, texts);
     }
 
     private Term call(Function function) {

@@ -50,7 +50,17 @@ public final class Numbers {
 
     /** Whether a zero leads other digits, as in {@code 007}. */
     public static boolean isPadded(CharSequence text) {
-        return text.length() > 1 && text.charAt(0) == '0' && Character.isDigit(text.charAt(1));
+        return isPaddedAt(text, 0);
+    }
+
+    /** The same, or after a sign, as in {@code -007}. */
+    public static boolean hasLeadingZeros(CharSequence text) {
+        char first = text.isEmpty() ? ' ' : text.charAt(0);
+        return isPaddedAt(text, first == '-' || first == '+' || first == '\u2212' ? 1 : 0);
+    }
+
+    private static boolean isPaddedAt(CharSequence text, int start) {
+        return text.length() > start + 1 && text.charAt(start) == '0' && Character.isDigit(text.charAt(start + 1));
     }
 
     /** Null if the text is no number, or could be either of two. */

@@ -3,6 +3,7 @@ package io.rowtap.token;
 import io.rowtap.RowtapException;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,11 @@ public interface Tokens extends Value, Closeable {
     /** What is wrong with the row that was just read, if the format itself can tell. */
     default @Nullable String problem() {
         return null;
+    }
+
+    /** What the format has left out of what was read, although it may be data. */
+    default List<String> doubts() {
+        return List.of();
     }
 
     /** The place in the source, such as {@code line 3, column 14}. */

@@ -159,4 +159,17 @@ class DriftTest {
         assertThat(rig.topic("c.l").get(2).get(0))
                 .isEqualTo(rig.topic("c.l").get(0).get(0));
     }
+
+    @ParameterizedTest
+    @CsvSource({"7,-007", "7,+007", "7.5,-007", "7.5,-01.5", "123456789012345678901,-007"})
+    void zerosAfterASignAreKeptToo(String first, String later) {
+        api.always(FakeApi.ok("id,v\n1," + first + "\n2," + later).header("Content-Type", "text/csv"));
+        assertThat(Rig.table(api.url(), "", "row.scan.depth=1").run()).endsWith("{'id':2,'v':'" + later + "'}");
+
+        api.always(FakeApi.ok("id,v\n1," + first + "\n2,-0").header("Content-Type", "text/csv"));
+        Rig rig = Rig.table(api.url(), "");
+        assertThat(typeOf(rig.runRows().get(0), "v")).isNotEqualTo("string");
+        api.always(FakeApi.ok("id,v\n3," + later).header("Content-Type", "text/csv"));
+        assertThat(rig.failure()).contains(later, "leading zeros", "column.type.v");
+    }
 }

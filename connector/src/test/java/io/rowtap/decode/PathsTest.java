@@ -220,4 +220,62 @@ class PathsTest {
         assertThat(DataPath.parse(path.text()).resolve(List.of(), Format.Syntax.JSON))
                 .isEqualTo(path.steps());
     }
+
+    private List<Long> idsOfFlagged(String body, String columns, String... settings) {
+        return Rig.table(api.always(json(body)).url(), columns, "key.columns=id", "page.url.path=")
+                .set(settings)
+                .ids();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"status", "/status", "$.status", "/json/status", "/data/status", "/of/state"})
+    void aFlagOfDeletionIsFoundInTheRow(String path) {
+        String json = "{'status':'deleted','data':[{'id':1,'status':'ok'},"
+                + "{'id':2,'status':'deleted','of':{'state':'deleted'}}]}";
+        String flag = "delete.path=" + path + "=deleted";
+        assertThat(idsOfFlagged(json, "", flag)).containsExactly(1L, null);
+        assertThat(idsOfFlagged(json, "id:long", flag, "repeat.element=$.data[?(@.id>0)]"))
+                .containsExactly(1L, null);
+    }
+
+    @Test
+    void soItIsInXml() {
+        String xml = "<all><r><id>1</id></r><r><id>2</id><gone>1</gone></r></all>";
+        assertThat(idsOfFlagged(xml, "", "delete.path=/gone")).containsExactly(1L, null);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"../gone", "/carts/gone"})
+    void aFlagAroundTheRowsNeedsAColumnFromThere(String path) {
+        String json = "{'carts':[{'no':1,'lines':[{'id':1}]},{'no':2,'lines':[{'id':2}],'gone':true}]}";
+        String[] settings = {"repeat.element=/carts/lines", "delete.path=" + path};
+        assertThat(idsOfFlagged(json, "id:long no=../no", settings)).containsExactly(1L, null);
+        assertThat(Rig.table(api.url(), "id:long*", settings).failure())
+                .contains("delete.path", path, "outside the rows at /carts/lines");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"nanos()", "text()", "node()", "{loop}"})
+    void aMemberMayBeNamedLikeAPartOfAPath(String name) {
+        api.always(json("[{'%1$s':5,'a':{'%1$s':6,'b':7},'c/d':{'%1$s':8}}]".formatted(name)));
+        Rig rig = Rig.table(api.url(), "", "page.url.path=");
+        Rig generated = Rig.table(api.url(), "", "table.t.rsd=" + rig.generate());
+        Rig quoted = Rig.table(api.url(), "w:long=@['%1$s'] x:long=$.a['%1$s'] y:long=a/b".formatted(name));
+        assertThat(quoted.run()).containsExactly("{'w':5,'x':6,'y':7}");
+        for (Rig reading : List.of(rig, generated)) {
+            assertThat(reading.run().get(0).replaceAll("'[^']*':", "")).isEqualTo("{5,6,7,8}");
+        }
+        api.always(json("[{'%1$s':1,'a':{'%1$s':2,'b':3},'c/d':{'%1$s':4}}]".formatted(name)));
+        assertThat(rig.restart().run().get(0).replaceAll("'[^']*':", "")).isEqualTo("{1,2,3,4}");
+    }
+
+    @Test
+    void pathsThatTheFirstReleaseWroteKeepTheirMeaning() {
+        assertThat(read(json("[{'a/b':'x'},{'a/b':{'c':1}}]"), "/", "v=@['a/b']['text()'] c:long=@['a/b']['c']"))
+                .containsExactly("{'v':'x','c':null}", "{'v':null,'c':1}");
+        InferredSchema stored = new InferredSchema();
+        stored.restore(json("{'columns':[['a.nanos()','long','a/nanos()',false],['b','string','b/node()',false]]}"));
+        assertThat(stored.columns().get(0).path().leadingNames()).containsExactly("a", "nanos()");
+        assertThat(stored.columns().get(1).path().wantsMarkup()).isTrue();
+    }
 }

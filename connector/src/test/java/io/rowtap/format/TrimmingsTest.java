@@ -222,4 +222,33 @@ class TrimmingsTest {
         assertThat(table(feed.replace("nbsp", "unknown"), "format=xml").failure())
                 .contains("unknown");
     }
+
+    @Test
+    void dashesThatMayBeTheFirstRowAreNotedUntilASettingSaysWhatTheyAre() {
+        Rig unsure = table("a,b|--,--|x,y");
+        assertThat(unsure.run()).containsExactly("{'a':'x','b':'y'}");
+        assertThat(unsure.notes).singleElement().asString().contains("a.csv", "line 2", "data.line to 2", "to 3");
+
+        Rig kept = table("a,b|--,--|x,y", "data.line=2");
+        assertThat(kept.run()).containsExactly("{'a':'--','b':'--'}", "{'a':'x','b':'y'}");
+        assertThat(kept.notes).isEmpty();
+        Rig dropped = table("a,b|--,--|x,y", "data.line=3");
+        assertThat(dropped.run()).containsExactly("{'a':'x','b':'y'}");
+        assertThat(dropped.notes).isEmpty();
+        Rig drawn = table("=====|a,b|-----|x,y");
+        assertThat(drawn.run()).containsExactly("{'a':'x','b':'y'}");
+        assertThat(drawn.notes).isEmpty();
+    }
+
+    @Test
+    void soAreThoseOfAReplyOrOfAFileWithoutAHeader() {
+        Rig bare = table("--,--|x,y", "has.header=false");
+        assertThat(bare.run()).hasSize(1);
+        assertThat(bare.notes).singleElement().asString().contains("line 1", "data.line");
+        try (FakeApi api = new FakeApi().always(FakeApi.ok("a,b\n--,--\n").header("Content-Type", "text/csv"))) {
+            Rig rig = Rig.table(api.url(), "a b");
+            assertThat(rig.run()).isEmpty();
+            assertThat(rig.notes).singleElement().asString().contains("line 2", "data.line");
+        }
+    }
 }

@@ -340,4 +340,51 @@ class WorkbooksTest {
                         .failure())
                 .contains("sheet Other", "none of the table's columns");
     }
+
+    /** Each cell that is written as 0 becomes this one. */
+    private static byte[] withZerosAs(String cell, String sheet) throws IOException {
+        Map<String, String> parts = parts("", sheet);
+        parts.put("s0.xml", parts.get("s0.xml").replace("<c><v>0</v></c>", cell));
+        return zip(parts);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"<c><f>A2</f></c>", "<c><f>A2</f><v/></c>", "<c t='str'><f t='shared' si='0'/></c>"})
+    void aFormulaWithoutAResultIsABadRowWhereItsColumnIsRead(String cell) throws IOException {
+        byte[] book = withZerosAs(cell, "Data=id,Net sum/1,5/2,0");
+        assertThat(table(book, "").failure()).contains("cell B3", "formula", "save it");
+        assertThat(table(book, "id:long net_sum:long").failure()).contains("cell B3");
+        assertThat(table(book, "", "sheet=*").failure()).contains("sheet Data", "cell B3");
+        assertThat(table(book, "id:long*", "delete.path=Net sum").failure()).contains("cell B3");
+        assertThat(table(book, "", "dead.letter.topic=bad").ids()).containsExactly(1L);
+
+        assertThat(table(book, "id:long").ids()).containsExactly(1L, 2L);
+        assertThat(table(book, "", "columns=id").ids()).containsExactly(1L, 2L);
+        assertThat(table(book, "", "exclude.columns=Net sum").ids()).containsExactly(1L, 2L);
+        assertThat(table(book, "id:long net_sum:long", "columns=id").ids()).containsExactly(1L, 2L);
+    }
+
+    @Test
+    void soItIsAloneInItsLineOrInTheHeaderButNotInATitleOrAFooter() throws IOException {
+        String cell = "<c><f>A2</f></c>";
+        byte[] alone = withZerosAs(cell, "Data=id,v/1,5/,0/2,6");
+        assertThat(table(alone, "").failure()).contains("cell B3");
+        assertThat(table(alone, "id:long").ids()).containsExactly(1L, 2L);
+        assertThat(table(withZerosAs(cell, "Data=id,v/" + "1,5/".repeat(60) + "0,0"), "")
+                        .failure())
+                .contains("cell A62");
+        assertThat(table(withZerosAs(cell, "Data=id,a,0/1,5,6"), "id:long v").failure())
+                .contains("cell C1");
+        assertThat(table(withZerosAs(cell, "Data=0,0/a,b/c,d"), "").failure()).contains("cell A1");
+        assertThat(table(withZerosAs(cell, "Data=0/id,v/1,5/0,0"), "", "footer.lines=1")
+                        .ids())
+                .containsExactly(1L);
+    }
+
+    @Test
+    void aFormulaMayGiveEmptyText() throws IOException {
+        assertThat(table(withZerosAs("<c t='str'><f>A2</f><v/></c>", "Data=id,v/1,a/2,0"), "")
+                        .run())
+                .endsWith("{'id':2,'v':''}");
+    }
 }

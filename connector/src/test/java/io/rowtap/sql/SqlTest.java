@@ -45,6 +45,12 @@ class SqlTest {
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
             a / 2                                   => 3
+            TRIM(TRAILING ' a ')                    => ' a'
+            TRIM(LEADING ' a ')                     => 'a '
+            TRIM(BOTH ' a ')                        => 'a'
+            TRIM(LEADING FROM ' a ')                => 'a '
+            SUBSTRING(s FROM 2 FOR 1)               => 's'
+            SUBSTRING(s FROM 2)                     => 'se'
             a * d                                   => 8.75
             CAST(d AS DECIMAL(5,1))                 => 1.3
             CAST(a AS VARCHAR(9)) + [s] || "id"     => '7Åse1'
@@ -69,6 +75,10 @@ class SqlTest {
             SELECT a FROM t LIMIT 1 BY a           => would pass over
             SELECT a FROM t TABLESAMPLE SYSTEM (1) => would pass over
             SELECT a FROM t FETCH FIRST 50 PERCENT ROWS ONLY => a number of rows
+            SELECT TRIM(LEADING 'x' FROM s) FROM t => cannot work out
+            SELECT a FROM t WHERE s LIKE 'a' ESCAPE s => cannot work out
+            SELECT a FROM t WHERE a BETWEEN SYMMETRIC 9 AND 1 => cannot work out
+            SELECT CAST(s AS DATE FORMAT 'DD-MM') FROM t => cannot work out
             SELECT MAX(a) FROM t                   => downstream
             SELECT * FROM t UNION SELECT * FROM t  => one SELECT
             SELECT * FROM u                        => FROM t

@@ -66,7 +66,8 @@ final class ResponseTree {
                     response,
                     (body, alone) -> {
                         List<String> sheets = formats.sheetsOf(body);
-                        try (Tokens in = formats.choose(body, List::of, false).open(body)) {
+                        try (Tokens in = formats.choose(body, List::of, name -> true, false)
+                                .open(body)) {
                             files.add(new Response(new ResponseTree(redact).root(in), sheets));
                         }
                     },

@@ -50,7 +50,7 @@ final class DocumentSource implements Source {
     private Outcome scan(ReadRequest query, DocumentCursor from, PageSink sink) {
         String place = collection + " in " + database.describe();
         TableSession session = call.session();
-        Delivery delivery = new Delivery(sink);
+        Delivery delivery = new Delivery(sink, session.monitor());
         boolean infers = RowSettings.infers(call.layout(), call.settings());
         if (infers) {
             session.inferred().expectKeys(session.retrier().call(() -> database.keys(collection)));

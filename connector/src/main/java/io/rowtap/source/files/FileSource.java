@@ -134,7 +134,7 @@ public final class FileSource implements Source {
             for (int ahead = index + 1; ahead < Math.min(files.size(), index + concurrency); ahead++) {
                 prefetcher.start(new Prefetcher.Job<>(ahead, fetch(files.get(ahead)), body -> Optional.empty()));
             }
-            Delivery delivery = new Delivery(sink);
+            Delivery delivery = new Delivery(sink, session.monitor());
             envelope = readFile(files, index, scope, delivery);
             rows += envelope.rowCount();
             if (delivery.hasEnough()) {

@@ -56,7 +56,7 @@ final class PageRead implements RowDecoder.Receiver {
         this.request = request;
         this.guard = guard;
         this.checks = new PageChecks(resource, source.known(), guard);
-        this.delivery = new Delivery(sink);
+        this.delivery = new Delivery(sink, session.monitor());
     }
 
     /** Tries again for as long as no row has left. Empty if the page was read, and has a verdict. */
@@ -185,6 +185,11 @@ final class PageRead implements RowDecoder.Receiver {
                 requireNonNull(reply).headers(),
                 envelope,
                 guard.current().rowsBefore());
+    }
+
+    @Override
+    public void warn(String message) {
+        delivery.warn(message);
     }
 
     @Override

@@ -44,7 +44,8 @@ final class SftpStore extends ServerStore<ChannelSftp> {
             } catch (JSchException e) {
                 throw settings.mistake(
                         StoreSettings.SFTP_KEY,
-                        "it is no private key in PEM, OpenSSH or PuTTY form, or sftp.private.key.password does not open it");
+                        "it is no private key in PEM, OpenSSH or PuTTY form, or sftp.private.key.password does not open it. "
+                                + "An EC key must hold its public part, which Java's PKCS #8 lacks: ssh-keygen -p -f FILE adds that");
             }
         });
         return ssh;

@@ -12,6 +12,7 @@ import io.rowtap.servers.SftpStoreServer;
 import io.rowtap.servers.StoreServer;
 import java.io.ByteArrayOutputStream;
 import java.util.Map;
+import okhttp3.tls.HeldCertificate;
 import org.dhatim.fastexcel.Workbook;
 import org.junit.jupiter.api.Test;
 
@@ -113,6 +114,15 @@ class StoreAccessTest {
             server.putSheet("Budget", bytes.toByteArray());
             assertThat(table(server, "table.t.uri=" + server.uri("Budget")).ids())
                     .containsExactly(7L);
+        }
+    }
+
+    @Test
+    void anEllipticKeyWithoutItsPublicPartIsRefusedWithTheWayToMendIt() throws Exception {
+        String key = new HeldCertificate.Builder().ecdsa256().build().privateKeyPkcs8Pem();
+        try (SftpStoreServer server = new SftpStoreServer()) {
+            assertThat(table(server, "sftp.private.key=" + key).problems())
+                    .contains("sftp.private.key", "ssh-keygen -p");
         }
     }
 }
