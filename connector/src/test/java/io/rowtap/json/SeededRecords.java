@@ -23,8 +23,8 @@ import org.apache.kafka.connect.storage.Converter;
 public final class SeededRecords implements BiFunction<String, Long, List<String>> {
     private static final List<String> PIECES = List.of(
             "a", "Zürich", "\"", "\\", "/", "\n", "\u0001", "\u007f", "\u2028", "売", "😀", "\ud83d", "x".repeat(5000));
-    private static final List<Double> DOUBLES =
-            List.of(0.0, -0.0, 1e7, 2e-3, 1e23, Double.MIN_VALUE, Double.NaN, Double.NEGATIVE_INFINITY);
+    private static final List<Double> DOUBLES = List.of(
+            0.0, -0.0, 1e7, 2e-3, Double.valueOf("1e23"), Double.MIN_VALUE, Double.NaN, Double.NEGATIVE_INFINITY);
     private static final long DAY = 86_400_000;
 
     /** For each record its bytes, one to a character, or what was thrown. */
@@ -60,7 +60,10 @@ public final class SeededRecords implements BiFunction<String, Long, List<String
 
     private static Converter create(String name) {
         try {
-            return (Converter) Class.forName(name).getConstructor().newInstance();
+            return Class.forName(name)
+                    .asSubclass(Converter.class)
+                    .getConstructor()
+                    .newInstance();
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(name, e);
         }
@@ -112,7 +115,7 @@ public final class SeededRecords implements BiFunction<String, Long, List<String
                         (random.nextLong() >> random.nextInt(64)) / 10 * 10,
                         Integer.parseInt(schema.parameters().get("scale")) + slip);
             case Date.LOGICAL_NAME -> new java.util.Date(random.nextInt(-30_000, 30_000) * DAY + slip);
-            case Time.LOGICAL_NAME -> new java.util.Date(random.nextLong(DAY) + 2 * slip * DAY);
+            case Time.LOGICAL_NAME -> new java.util.Date(random.nextLong(DAY) + 2 * DAY * slip);
             case Timestamp.LOGICAL_NAME -> new java.util.Date(random.nextLong() >> 20);
             default ->
                 switch (schema.type()) {
