@@ -7,6 +7,7 @@ import io.rowtap.cli.deploy.ConfigChange;
 import io.rowtap.cli.deploy.ConnectClient;
 import io.rowtap.cli.deploy.Deployment;
 import io.rowtap.cli.deploy.PortableConfig;
+import io.rowtap.cli.deploy.ProducerSettings;
 import io.rowtap.cli.display.Display;
 import io.rowtap.cli.display.TextTable;
 import java.io.IOException;
@@ -43,17 +44,25 @@ final class DeployCommand extends SourceCommand {
         portable.files().forEach(file -> out.println("note: every worker needs " + file));
 
         String name = requireNonNull(portable.config().get("name"));
-        Deployment deployment = Deployment.of(connect, portable.config()).tuned(connect);
+        Deployment deployment = Deployment.of(connect, portable.config());
         if (deployment.otherProfile().isPresent() && !replace) {
             throw new RowtapException("the cluster's connector " + name + " is of another profile, "
                     + deployment.otherProfile().get() + ". Choose another name with name=..., or add --replace");
         }
         Set<String> kept = replace ? Set.of() : deployment.kept();
-        if (!kept.isEmpty()) {
+        List<String> added = kept.stream()
+                .filter(key -> !ProducerSettings.isAsGiven(key, deployment.running()))
+                .toList();
+        if (!added.isEmpty()) {
             out.println(TextTable.printable("note: these were set on the worker, and stay unless you add --replace: "
-                    + String.join(", ", kept)));
+                    + String.join(", ", added)));
         }
         Map<String, String> config = deployment.config(kept);
+        Map<String, String> tuning = deployment.tuning(connect);
+        config.putAll(tuning);
+        if (!tuning.isEmpty()) {
+            out.println("note: for speed, it gets " + String.join(", ", tuning.keySet()));
+        }
         // First, as a mistake would make the preview wrong, and a secret under a misspelled key would be shown.
         connect.validate(config);
         if (!deployment.isNew()) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** How the requests of one call leave: by which clients, under which rate limit, and whose memory their replies take.
  *
  * @param inFlight what holds them to the number that the source takes; null if nothing does
+ * @param classifier tells which replies are a sign of too many
  * @param hiddenWords for the labels of its replies
  */
 public record Channel(
@@ -15,5 +16,6 @@ public record Channel(
         Clients clients,
         RequestThrottle throttle,
         @Nullable InFlight inFlight,
+        ResponseClassifier classifier,
         ReplyBudget.Account memory,
         List<String> hiddenWords) {}

@@ -20,17 +20,12 @@ import okhttp3.MediaType;
 import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.Response;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at a request, through its redirects. */
 public final class Exchange implements Prefetcher.Attempt<Reply> {
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
     private static final int MAX_REDIRECTS = 10;
-    private static final Set<Integer> BUSY = Set.of(429, 503);
-
-    /** A longer wait is the table's own, which reports it and can give up its thread. */
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
 
     private final Http http;
     private final Channel channel;
@@ -39,6 +34,10 @@ public final class Exchange implements Prefetcher.Attempt<Reply> {
     private final Origins origins;
     private volatile okhttp3.@Nullable Call current;
     private volatile boolean aborted;
+    private volatile boolean crowdedOut;
+
+    /** Its {@link System#nanoTime}. */
+    public final long made = System.nanoTime();
 
     public Exchange(Channel channel, UnsignedRequest first, Credentials credentials, Origins origins) {
         this.channel = channel;
@@ -65,28 +64,30 @@ public final class Exchange implements Prefetcher.Attempt<Reply> {
         return attempt(ReplyBudget.Patience.NONE);
     }
 
-    /**
-     * Empty if there is no room for the reply's body. Where the number of requests adapts, one that is refused beside
-     * others is made once more among fewer: trying for more is to cost no back-off.
-     */
+    /** Whether it has been refused beside so many others that the same may well succeed now among fewer. */
+    public boolean wasCrowdedOut() {
+        return crowdedOut;
+    }
+
+    /** Empty if there is no room for the reply's body. */
     private Optional<Reply> attempt(ReplyBudget.Patience patience) {
         InFlight inFlight = channel.inFlight();
         if (inFlight == null) {
             return follow(patience);
         }
-        for (boolean again = false; ; again = true) {
-            try (InFlight.Turn turn = inFlight.await()) {
+        try (InFlight.Turn turn = inFlight.await()) {
+            try {
                 Optional<Reply> reply = follow(patience);
-                if (reply.isEmpty() || !BUSY.contains(reply.get().status())) {
-                    reply.ifPresent(answer -> turn.answered());
-                    return reply;
+                if (reply.filter(channel.classifier()::isPassing).isPresent()) {
+                    crowdedOut =
+                            turn.refused(requireNonNullElse(ResponseClassifier.askedWait(reply.get()), Duration.ZERO));
+                } else if (reply.isPresent()) {
+                    turn.answered();
                 }
-                Duration asked = requireNonNullElse(ResponseClassifier.askedWait(reply.get()), Duration.ZERO);
-                boolean brief = asked.compareTo(LONGEST_PAUSE) <= 0;
-                if (!turn.refused(brief ? asked : Duration.ZERO) || !brief || again) {
-                    return reply;
-                }
-                IOUtils.closeQuietly(reply.get());
+                return reply;
+            } catch (RetriableSourceException e) {
+                crowdedOut = !aborted && turn.refused(Duration.ZERO);
+                throw e;
             }
         }
     }

@@ -73,6 +73,7 @@ public final class Http implements AutoCloseable {
                 clients(call),
                 gate,
                 inFlight,
+                inFlight == null ? ResponseClassifier.PLAIN : new ResponseClassifier(call.settings()),
                 call.session().memory(),
                 HiddenColumns.of(call.settings()).words());
     }

@@ -5,6 +5,9 @@ import java.time.Duration;
 
 /** Counts one table's requests and, under {@code concurrency=auto}, holds them to its {@link LoadLimit}. Any thread may use it. */
 public final class InFlight {
+    /** A longer wait is the table's own, which reports it and can give up its thread. */
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+
     private final Concurrency setting;
     private final LoadLimit load;
     private int count;
@@ -24,15 +27,18 @@ public final class InFlight {
         /**
          * The source has said that it is too busy.
          *
-         * @param pause for which no other request is to leave
+         * @param pause for which it has asked that no request be made
          * @return whether that may be due to the others that were under way, so that it is worth asking again
          */
         public boolean refused(Duration pause) {
             synchronized (InFlight.this) {
                 load.refused(inFlight);
+                if (inFlight == 1 || pause.compareTo(LONGEST_PAUSE) > 0) {
+                    return false;
+                }
                 long until = System.nanoTime() + pause.toNanos();
-                pausedUntil = inFlight > 1 && until - pausedUntil > 0 ? until : pausedUntil;
-                return inFlight > 1;
+                pausedUntil = until - pausedUntil > 0 ? until : pausedUntil;
+                return true;
             }
         }
 

@@ -3,6 +3,10 @@ package io.rowtap.source;
 import static java.lang.Math.max;
 import static java.lang.Math.min;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
 /**
  * The number of requests that a source takes at once, as its replies show it. It rises while they come as quickly as
  * they did, as throughput then rises with it, and falls when they slow down or are refused.
@@ -15,25 +19,25 @@ final class LoadLimit {
     private static final long NOISE_NANOS = 5_000_000;
 
     private static final int FIRST_PATIENCE = 100;
-    private static final int MOST_PATIENCE = 10_000;
+    private static final int MOST_PATIENCE = 3200;
 
     private final int most;
+    private final List<Long> round = new ArrayList<>();
     private int limit = 2;
 
     /** Whether each reply adds one, so that the limit doubles with each round trip. That ends at the first setback. */
     private boolean starting = true;
 
-    /** The most that has been taken since the last refusal, and how many replies it takes before one more is tried. */
+    /** The most that the source took before its last refusal. */
     private int ceiling;
 
+    /** For how many replies the limit stays under the ceiling after a refusal, and how many of them are left. */
     private int patience = FIRST_PATIENCE;
-    private int atCeiling;
 
-    /** The mean time of the quickest round. */
+    private int repliesToWait;
+
+    /** The median time of the quickest round. */
     private long quickest = Long.MAX_VALUE;
-
-    private int replies;
-    private long nanos;
 
     LoadLimit(int most) {
         this.most = most;
@@ -45,37 +49,42 @@ final class LoadLimit {
     }
 
     /** @param inFlight how many requests were under way when this one left, itself included */
-    void answered(int inFlight, long took) {
+    void answered(int inFlight, long nanos) {
         boolean inUse = 2 * inFlight >= limit;
         limit = starting && inUse ? min(most, limit + 1) : limit;
-        if (limit == ceiling && inUse && ceiling < most && ++atCeiling >= patience) {
-            ceiling++;
-            atCeiling = 0;
-        }
-        nanos += took;
-        if (++replies >= (starting ? LEAST_ROUND : max(LEAST_ROUND, limit))) {
-            endRound(nanos / replies, inUse);
+        repliesToWait = max(0, repliesToWait - 1);
+        round.add(nanos);
+        if (round.size() >= (starting ? LEAST_ROUND : max(LEAST_ROUND, limit))) {
+            Collections.sort(round);
+            endRound(round.get(round.size() / 2), inUse);
+            round.clear();
         }
     }
 
-    private void endRound(long mean, boolean inUse) {
+    private void endRound(long median, boolean inUse) {
         // What one request alone takes is no sign of load, however quick the source once was.
-        quickest = limit == 1 ? mean : min(quickest, mean);
-        if (mean - NOISE_NANOS > 2 * quickest) {
+        quickest = limit == 1 ? median : min(quickest, median);
+        if (median - NOISE_NANOS > 2 * quickest) {
             lowerTo(limit * 3 / 4);
-        } else if (mean - NOISE_NANOS < 1.5 * quickest && inUse) {
-            limit = min(ceiling, limit + 1);
+        } else if (median - NOISE_NANOS < 1.5 * quickest && inUse) {
+            limit = min(repliesToWait > 0 ? ceiling : most, limit + 1);
         }
-        replies = 0;
-        nanos = 0;
     }
 
     void refused(int inFlight) {
-        if (inFlight <= ceiling) {
-            patience = starting ? patience : min(MOST_PATIENCE, 2 * patience);
-            ceiling = max(1, inFlight - 1);
-            atCeiling = 0;
+        if (inFlight == 1) {
+            // That is an outage or a quota, and says nothing of how many the source takes once it is over.
+            limit = 1;
+            starting = true;
+            repliesToWait = 0;
+            return;
+        } else if (repliesToWait == 0) {
+            boolean sameAgain = !starting && inFlight <= ceiling + 1;
+            patience = sameAgain ? min(MOST_PATIENCE, 2 * patience) : FIRST_PATIENCE;
+            ceiling = most;
         }
+        repliesToWait = patience;
+        ceiling = min(ceiling, inFlight - 1);
         lowerTo(min(limit, inFlight / 2));
     }
 

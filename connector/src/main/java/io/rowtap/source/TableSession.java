@@ -41,6 +41,7 @@ public final class TableSession {
     private ReplyBudget.Account memory = new ReplyBudget().new Account();
     private Shard shard = Shard.ALL;
     private boolean hasLaterRuns = true;
+    private long lastWait = System.nanoTime();
     private boolean preview;
     private @Nullable Duration serverClockAhead;
     private IOConsumer<Body> responses = IOConsumer.noop();
@@ -54,6 +55,7 @@ public final class TableSession {
         this.learned = learned;
         this.monitor = monitor;
         this.retrier = new Retrier(Retrier.Backoff.of(settings), clock, waiter, (failure, wait) -> {
+            lastWait = System.nanoTime();
             monitor.retrying(RowtapException.describe(failure), wait);
             if (failure.askedWait() != null) {
                 monitor.throttled(wait);
@@ -85,6 +87,11 @@ public final class TableSession {
         if (!waiter.await(time)) {
             Waiter.sleep(time);
         }
+    }
+
+    /** Whether the table has begun to wait out a failure since this {@link System#nanoTime}. */
+    public boolean hasWaitedSince(long nanoTime) {
+        return lastWait - nanoTime > 0;
     }
 
     public InFlight inFlight() {

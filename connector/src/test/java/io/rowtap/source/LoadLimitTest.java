@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Random;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class LoadLimitTest {
@@ -39,6 +40,21 @@ class LoadLimitTest {
     void itRecoversFromASourceThatHasBecomeSlowerForGood() {
         run(200, inFlight -> 100);
         run(2000, inFlight -> 500);
+        assertThat(load.limit()).isEqualTo(32);
+    }
+
+    @Test
+    void aFewSlowRepliesDoNotLowerIt() {
+        Random random = new Random(25);
+        assertThat(run(3000, inFlight -> random.nextInt(10) == 0 ? 2000 : 100)).isGreaterThan(30);
+    }
+
+    @Test
+    void anOutageLeavesNoCeiling() {
+        run(100, inFlight -> 100);
+        IntStream.of(32, 17, 3, 2, 1).forEach(load::refused);
+        assertThat(load.limit()).isOne();
+        run(40, inFlight -> 100);
         assertThat(load.limit()).isEqualTo(32);
     }
 

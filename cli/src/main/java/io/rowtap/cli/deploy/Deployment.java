@@ -51,20 +51,18 @@ public record Deployment(Map<String, String> wanted, Map<String, String> running
     }
 
     /**
-     * With the producer settings that carry rows fastest, where neither the config nor the connector has its own. A
-     * worker's policy may forbid them, and they are then left out.
+     * The producer settings that carry rows fastest, for a new connector that has none of its own and whose worker allows
+     * them. They are not listed as sent, so they stay, and can be changed, as settings that were added on the worker.
      */
-    public Deployment tuned(ConnectClient connect) throws IOException, InterruptedException {
-        Map<String, String> tuned = new LinkedHashMap<>(wanted);
-        ProducerSettings.overrides().forEach((key, value) -> {
-            if (!kept().contains(key)) {
-                tuned.putIfAbsent(key, value);
-            }
-        });
-        for (String mistake : tuned.equals(wanted) ? List.<String>of() : connect.mistakesIn(tuned)) {
-            tuned.keySet().removeIf(key -> mistake.startsWith(key + ": ") && !wanted.containsKey(key));
+    public Map<String, String> tuning(ConnectClient connect) throws IOException, InterruptedException {
+        if (!isNew() || wanted.keySet().stream().anyMatch(ProducerSettings::isOverride)) {
+            return Map.of();
         }
-        return new Deployment(tuned, running);
+        Map<String, String> tuned = new LinkedHashMap<>(wanted);
+        tuned.putAll(ProducerSettings.overrides());
+        return connect.mistakesIn(tuned).stream().anyMatch(ProducerSettings::isOverride)
+                ? Map.of()
+                : ProducerSettings.overrides();
     }
 
     public boolean isNew() {
@@ -120,14 +118,7 @@ public record Deployment(Map<String, String> wanted, Map<String, String> running
     }
 
     public boolean differs() {
-        Map<String, String> untuned = unlisted(running);
-        Map<String, String> merged = merged(kept());
-        ProducerSettings.overrides().forEach((key, value) -> {
-            if (!merged.containsKey(key)) {
-                untuned.remove(key, value);
-            }
-        });
-        return !merged.equals(untuned);
+        return !merged(kept()).equals(unlisted(running));
     }
 
     public ConfigChange change(Set<String> kept) {

@@ -1,6 +1,7 @@
 package io.rowtap.cli.deploy;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /** The settings under which a producer carries rows with their schemas fastest. */
@@ -8,12 +9,24 @@ public final class ProducerSettings {
     public static final Map<String, String> FASTEST =
             Map.of("batch.size", "262144", "linger.ms", "20", "compression.type", "lz4");
 
+    private static final String OVERRIDE = "producer.override.";
+
     private ProducerSettings() {}
+
+    /** Whether a key, or a message that starts with one, is of the connector's producer. */
+    static boolean isOverride(String text) {
+        return text.startsWith(OVERRIDE);
+    }
+
+    /** Whether a connector has this setting just as a first deployment gives it. */
+    public static boolean isAsGiven(String key, Map<String, String> config) {
+        return overrides().containsKey(key) && Objects.equals(overrides().get(key), config.get(key));
+    }
 
     /** As keys of a connector's config. */
     static Map<String, String> overrides() {
         Map<String, String> overrides = new TreeMap<>();
-        FASTEST.forEach((key, value) -> overrides.put("producer.override." + key, value));
+        FASTEST.forEach((key, value) -> overrides.put(OVERRIDE + key, value));
         return overrides;
     }
 }

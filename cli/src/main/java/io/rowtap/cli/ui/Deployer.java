@@ -30,9 +30,9 @@ record Deployer(ProfileFolder profile, DeployMemory memory) {
                 return cluster().look();
             }
             case "connector.review" -> {
-                return cluster().tuned().review(request);
+                return cluster().review(request);
             }
-            case "connector.deploy" -> cluster().tuned().deploy(request);
+            case "connector.deploy" -> cluster().deploy(request);
             case "connector.restart" -> operable(request).connect().restart(name(request));
             case "connector.pause" -> operable(request).connect().pause(name(request));
             case "connector.resume" -> operable(request).connect().resume(name(request));

@@ -11,6 +11,7 @@ import io.rowtap.cli.deploy.DeployedConnector;
 import io.rowtap.cli.deploy.Deployment;
 import io.rowtap.cli.deploy.MaskedConfig;
 import io.rowtap.cli.deploy.PortableConfig;
+import io.rowtap.cli.deploy.ProducerSettings;
 import io.rowtap.text.Redactor;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -78,11 +79,6 @@ record ProfileOnCluster(ProfileConnector connector, ConnectClient connect, Deplo
         return new ProfileOnCluster(connector, connect, new Deployment(wanted, found.running()), portable.redactor());
     }
 
-    /** As it would be deployed. That takes a validation, which a mere look does without. */
-    ProfileOnCluster tuned() throws IOException, InterruptedException {
-        return new ProfileOnCluster(connector, connect, deployment.tuned(connect), redactor);
-    }
-
     Look look() throws IOException, InterruptedException {
         boolean taken = deployment.otherProfile().isPresent();
         ConnectorState state = deployment.isNew() || taken ? null : ConnectorState.of(deployed(), deployment, redactor);
@@ -123,6 +119,7 @@ record ProfileOnCluster(ProfileConnector connector, ConnectClient connect, Deplo
                 lines,
                 lines.isEmpty() ? List.of() : change.effects(),
                 deployment.keepable().stream()
+                        .filter(key -> !isTuning(key))
                         .map(key -> new WorkerSetting(key, change.present(key), kept.contains(key)))
                         .toList(),
                 versionOf(config));
@@ -134,17 +131,24 @@ record ProfileOnCluster(ProfileConnector connector, ConnectClient connect, Deplo
             throw new RowtapException("The profile or the connector has changed since the difference was shown, "
                     + "so nothing was deployed. Look at it again.");
         }
+        config.putAll(deployment.tuning(connect));
         connect.deploy(config);
     }
 
     private Set<String> kept(JsonNode request) {
-        return request.has("keep")
-                ? request.path("keep")
-                        .valueStream()
-                        .map(JsonNode::asText)
-                        .filter(deployment.keepable()::contains)
-                        .collect(toSet())
-                : deployment.kept();
+        if (!request.has("keep")) {
+            return deployment.kept();
+        }
+        Set<String> ticked =
+                request.path("keep").valueStream().map(JsonNode::asText).collect(toSet());
+        return deployment.keepable().stream()
+                .filter(key -> ticked.contains(key) || isTuning(key))
+                .collect(toSet());
+    }
+
+    /** Those stay without a question. */
+    private boolean isTuning(String key) {
+        return deployment.kept().contains(key) && ProducerSettings.isAsGiven(key, deployment.running());
     }
 
     private String versionOf(Map<String, String> config) {

@@ -95,7 +95,7 @@ final class PageRead implements RowDecoder.Receiver {
         }
         guard.startPage();
         held = List.of();
-        for (boolean renewed = false; ; ) {
+        for (boolean renewed = false, excused = false; ; ) {
             Requester.Prepared prepared =
                     source.requester().prepare(request, guard.current().value());
             place = prepared.place();
@@ -112,6 +112,8 @@ final class PageRead implements RowDecoder.Receiver {
                         // A reply that was fetched ahead had the token of its time, so its 401 does not use up the one
                         // renewal.
                         renewed = !prepared.early();
+                    } else if (!excused && prepared.excused().getAsBoolean() && resource.classifier.isPassing(answer)) {
+                        excused = !prepared.early();
                     } else if (!refusesOverlap(answer)) {
                         envelope = decode(answer);
                         if (prepared.early() && recent.haveAnyOf(held)) {
@@ -132,6 +134,14 @@ final class PageRead implements RowDecoder.Receiver {
                                     answer.body().length(),
                                     envelope.rowCount());
                 }
+            } catch (RetriableSourceException e) {
+                if (delivery.rows() > 0
+                        || !prepared.early()
+                        || !prepared.excused().getAsBoolean()) {
+                    throw e;
+                }
+                guard.startPage();
+                held = List.of();
             } catch (MalformedException e) {
                 throw requireNonNull(reply).status() == 202
                         ? PageChecks.notReady(requireNonNull(reply), place)

@@ -14,7 +14,6 @@ import io.rowtap.paging.Paging;
 import io.rowtap.paging.PagingSettings;
 import io.rowtap.retry.RetriableSourceException;
 import io.rowtap.settings.Settings;
-import io.rowtap.source.InFlight;
 import io.rowtap.source.Prefetcher;
 import io.rowtap.source.ReadRequest;
 import io.rowtap.source.TableSession;
@@ -30,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -39,8 +39,13 @@ final class Requester {
     static final String PAGE_TOKEN = "page.token";
     private static final String LOGIN_TOKEN = "login.token";
 
-    /** An attempt that is ready to be made, or that was begun early. */
-    record Prepared(String place, Supplier<Reply> reply, boolean early) {}
+    /**
+     * An attempt that is ready to be made, or that was begun early.
+     *
+     * @param excused whether its failure says nothing of a new attempt, which so needs no back-off: the table has waited
+     *     since, or has fewer requests under way
+     */
+    record Prepared(String place, Supplier<Reply> reply, boolean early, BooleanSupplier excused) {}
 
     /** Names a page for the prefetcher. Scopes are equal only to themselves, so each read has keys of its own. */
     private record PageKey(
@@ -75,7 +80,7 @@ final class Requester {
             Authenticator authenticator,
             Map<Target, Cell> constants,
             @Nullable Target markTarget,
-            InFlight inFlight) {}
+            TableSession session) {}
 
     private final Fixed fixed;
     private final Prefetcher<Reply> prefetcher;
@@ -95,7 +100,7 @@ final class Requester {
                 shared.http.authenticator(resource.context, scope),
                 constants,
                 settings.find(PagingSettings.MARK_PARAM).orElse(null),
-                resource.context.session().inFlight());
+                resource.context.session());
         return new Requester(fixed, resource.template);
     }
 
@@ -113,13 +118,13 @@ final class Requester {
 
     /** The most requests that can ever be under way. */
     int concurrency() {
-        return fixed.inFlight.setting().most();
+        return fixed.session.inFlight().setting().most();
     }
 
     /** How many pages to ask for at once. Where Rowtap chooses that, it asks for no more in vain than it has read. */
     int pagesAhead(long pagesRead) {
-        int limit = fixed.inFlight.limit();
-        return fixed.inFlight.setting().adapts() ? (int) Math.min(limit, pagesRead) : limit;
+        int limit = fixed.session.inFlight().limit();
+        return fixed.session.inFlight().setting().adapts() ? (int) Math.min(limit, pagesRead) : limit;
     }
 
     /** What a trace adds to a request's URL where that does not show which page it asks for. */
@@ -136,10 +141,14 @@ final class Requester {
     Prepared prepare(ReadRequest request, @Nullable Cell page) {
         PageKey key = new PageKey(request, template, page);
         if (prefetcher.attempt(key).orElse(null) instanceof Exchange begun) {
-            return new Prepared(begun.describe(), () -> prefetcher.take(key), true);
+            return new Prepared(
+                    begun.describe(),
+                    () -> prefetcher.take(key),
+                    true,
+                    () -> begun.wasCrowdedOut() || fixed.session.hasWaitedSince(begun.made));
         }
         Exchange exchange = exchange(request, page);
-        return new Prepared(exchange.describe(), exchange::run, false);
+        return new Prepared(exchange.describe(), exchange::run, false, exchange::wasCrowdedOut);
     }
 
     /** Makes the request for a first page, with a change and whatever the baseline, until it is answered. */
@@ -178,7 +187,8 @@ final class Requester {
     }
 
     private void start(PageKey key, @Nullable PageLookahead lookahead) {
-        if (!prefetcher.has(key) && prefetcher.inFlight() < fixed.inFlight.limit()) {
+        if (!prefetcher.has(key)
+                && prefetcher.inFlight() < fixed.session.inFlight().limit()) {
             job(key, lookahead).ifPresent(prefetcher::start);
         }
     }

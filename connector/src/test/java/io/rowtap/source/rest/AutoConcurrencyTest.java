@@ -6,6 +6,7 @@ import io.rowtap.FakeApi;
 import io.rowtap.engine.Rig;
 import io.rowtap.retry.Waiter;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -39,14 +40,35 @@ class AutoConcurrencyTest {
                 atOnce.decrementAndGet();
             }
         });
-        return Rig.table(api.url(), "id:long", "page.offset.param=offset", "concurrency=auto");
+        return Rig.table(
+                api.url() + "?nonce={{request.nonce}}",
+                "id:long",
+                "page.offset.param=offset",
+                "concurrency=auto",
+                "retry.when=403");
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {429, 503})
+    @ValueSource(strings = {"auto", "8"})
+    void refusalsThatWereFetchedAheadAreWaitedOutOnce(String concurrency) {
+        Rig rig = Rig.table(api.url(), "id:long", "page.offset.param=offset", "concurrency=" + concurrency);
+        Instant reopens = rig.clock.instant().plusSeconds(60);
+        api.answer(asked -> {
+            int first = asked.number("offset") + 1;
+            return first > 200 && rig.clock.instant().isBefore(reopens)
+                    ? FakeApi.status(429, "").header("Retry-After", 60)
+                    : FakeApi.rows(first, Math.min(first + 4, 400));
+        });
+        assertThat(rig.ids()).isEqualTo(Rig.range(1, 400));
+        assertThat(rig.waits).filteredOn(wait -> wait.toSeconds() >= 60).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {429, 503, 403})
     void itSettlesAtWhatAnApiAllowsWithFewRefusals(int status) {
         assertThat(table(PAGES, 4, FakeApi.status(status, "")).ids()).isEqualTo(Rig.range(1, 5 * PAGES));
         assertThat(mostAtOnce).hasValue(4);
+        assertThat(api.requests).extracting(asked -> asked.param("nonce")).doesNotHaveDuplicates();
         assertThat(refused.get()).isPositive().isLessThan(api.requests.size() / 20);
     }
 
