@@ -31,7 +31,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executor;
@@ -47,6 +49,9 @@ public final class FileSource implements Source {
     private final Formats formats;
     private final RowDecoder decoder;
     private final Prefetcher<Body> prefetcher;
+
+    /** The files that the sampler has fetched, by their indexes, until their turns come. */
+    private final Map<Integer, Body> sampled = new HashMap<>();
 
     /** Makes no request. */
     public FileSource(SourceContext context, Stores.Location place, Executor executor) {
@@ -70,7 +75,7 @@ public final class FileSource implements Source {
                     return new Outcome.CursorExpired("the files of " + name(place.plainPath())
                             + " that the run had read are no longer the same");
                 }
-                new Sampler(context, formats).prime(files, file -> fetch(file)::run);
+                new Sampler(context, formats).prime(files, index -> take(files, index), sampled::put);
                 Outcome outcome = read(files, start.index(), request.scope(), sink);
                 return outcome instanceof Outcome.Done done
                         ? done.withBaseline(ledger.after(files.all()))
@@ -79,6 +84,7 @@ public final class FileSource implements Source {
             });
         } finally {
             prefetcher.drop(any -> true);
+            sampled.clear();
             place.store().rest();
         }
     }
@@ -124,15 +130,11 @@ public final class FileSource implements Source {
     }
 
     private Outcome read(Worklist files, int first, Scope scope, PageSink sink) {
-        int concurrency = context.settings().get(SourceContext.CONCURRENCY);
         Envelope envelope = Envelope.empty();
         long rows = 0;
         for (int index = first; index < files.size(); index++) {
             if (index > first && !sink.nextPage(files.cursorAt(index))) {
                 return new Outcome.Stopped();
-            }
-            for (int ahead = index + 1; ahead < Math.min(files.size(), index + concurrency); ahead++) {
-                prefetcher.start(new Prefetcher.Job<>(ahead, fetch(files.get(ahead)), body -> Optional.empty()));
             }
             Delivery delivery = new Delivery(sink);
             envelope = readFile(files, index, scope, delivery);
@@ -144,6 +146,22 @@ public final class FileSource implements Source {
         String ifNone = files.all().isEmpty() ? "no file matches" : "no file is new or changed";
         String ifSome = files.single ? "the file has no more rows" : "all " + files.size() + " files were read";
         return Outcome.Done.of(files.size() == 0 ? ifNone : ifSome, rows, envelope);
+    }
+
+    /** Gives a file, and starts on those after it. A second try fetches it anew. */
+    private Body take(Worklist files, int index) {
+        int concurrency = context.settings().get(SourceContext.CONCURRENCY);
+        for (int ahead = index + 1; ahead < Math.min(files.size(), index + concurrency); ahead++) {
+            if (!sampled.containsKey(ahead) && !prefetcher.has(ahead)) {
+                prefetcher.start(new Prefetcher.Job<>(ahead, fetch(files.get(ahead)), body -> Optional.empty()));
+            }
+        }
+        if (sampled.containsKey(index)) {
+            return requireNonNull(sampled.remove(index));
+        }
+        return prefetcher.has(index)
+                ? prefetcher.take(index)
+                : fetch(files.get(index)).run();
     }
 
     private Prefetcher.Attempt<Body> fetch(Listed file) {
@@ -177,8 +195,7 @@ public final class FileSource implements Source {
 
     private Envelope attempt(Worklist files, int index, Scope scope, Delivery delivery, String where) {
         Listed file = files.get(index);
-        try (Body body =
-                prefetcher.has(index) ? prefetcher.take(index) : fetch(file).run()) {
+        try (Body body = take(files, index)) {
             if (context.main()) {
                 session.received(body);
             }

@@ -15,15 +15,19 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.function.BiConsumer;
+import java.util.function.IntFunction;
 
 /** Infers a table's first columns from several files where they are small, since a few rows say little about a type. */
 record Sampler(SourceContext call, Formats formats) {
     private static final int MAX_FILES = 50;
     private static final long MAX_BYTES = 1 << 20;
 
-    void prime(Worklist files, Function<Listed, Supplier<Body>> fetch) {
+    /**
+     * @param fetch gives a file by its index
+     * @param keep is handed each file that was sampled, so that it need not be fetched again
+     */
+    void prime(Worklist files, IntFunction<Body> fetch, BiConsumer<Integer, Body> keep) {
         InferredSchema known = call.session().inferred();
         if (!call.main()
                 || !call.layout().columns().isEmpty()
@@ -42,11 +46,15 @@ record Sampler(SourceContext call, Formats formats) {
                 break;
             }
             InferredSchema sample = new InferredSchema();
-            try (Body body = fetch.apply(files.get(i)).get()) {
+            try (Body body = fetch.apply(i)) {
                 rows += new RowDecoder(DecodeSpec.of(call.layout(), sample, call.settings(), List.of(), Set.of()))
                         .read(body, formats, files.get(i).facts(Scope.EMPTY), (batch, envelope, whole) -> {})
                         .rowCount();
                 samples.add(sample);
+                // One that has grown since it was listed could be of any size.
+                if (body.length() == size) {
+                    keep.accept(i, body.head());
+                }
             } catch (IOException | UncheckedIOException | RowtapException reportedInItsTurn) {
                 break;
             }

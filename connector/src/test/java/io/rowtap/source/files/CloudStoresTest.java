@@ -8,13 +8,16 @@ import io.rowtap.engine.Rig;
 import io.rowtap.servers.BoxFake;
 import io.rowtap.servers.DriveFake;
 import io.rowtap.servers.DropboxFake;
+import io.rowtap.servers.GcsFake;
 import io.rowtap.servers.StoreServer;
 import io.rowtap.tls.LockedKeys;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.security.KeyPair;
 import java.security.interfaces.RSAPublicKey;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import okhttp3.tls.HeldCertificate;
 import org.bouncycastle.openssl.PKCS8Generator;
 import org.dhatim.fastexcel.Workbook;
@@ -225,6 +228,36 @@ class CloudStoresTest {
         try (DropboxFake dropbox = new DropboxFake()) {
             dropbox.putSheet("in/Budget.gsheet", workbook(7));
             assertThat(table(dropbox, "in/").ids()).containsExactly(7L);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 4})
+    void aFileThatIsSampledIsFetchedOnce(int concurrency) {
+        try (GcsFake gcs = new GcsFake()) {
+            IntStream.rangeClosed(101, 160).forEach(id -> gcs.put("in/" + id + ".csv", csv(id)));
+            Rig rig = table(gcs, "in/", "concurrency=" + concurrency);
+            assertThat(rig.ids()).isEqualTo(Rig.range(101, 160));
+            assertThat(gcs.requests())
+                    .filteredOn(asked -> asked.param("alt") != null)
+                    .hasSize(60);
+
+            gcs.put("in/101.csv", csv(1));
+            assertThat(rig.ids()).containsExactly(1L);
+        }
+    }
+
+    @Test
+    void theFilesOfASampleAreFetchedSideBySide() {
+        try (GcsFake gcs = new GcsFake()) {
+            IntStream.rangeClosed(1, 4).forEach(id -> gcs.put("in/" + id + ".csv", csv(id)));
+            Rig rig = table(gcs, "in/", "concurrency=4");
+            List<Long> downloadsBefore = new ArrayList<>();
+            rig.fetchers = fetch -> downloadsBefore.add(gcs.requests().stream()
+                    .filter(asked -> asked.param("alt") != null)
+                    .count());
+            assertThat(rig.ids()).isEqualTo(Rig.range(1, 4));
+            assertThat(downloadsBefore).containsExactly(0L, 0L, 0L);
         }
     }
 }

@@ -159,7 +159,9 @@ class StoreContractTest {
         put("a.csv", 1, 2);
         put("b.csv", 3, 3);
         put("c.csv", 4, 4);
-        Rig rig = table("/", "concurrency=1").onFirstBatch(() -> server.delete(folder + "/b.csv"));
+        // With its columns declared, no file is fetched early for a sample.
+        Rig rig = table("/", "concurrency=1", "table.t.rsd=" + Rig.rsd("id:long", ""))
+                .onFirstBatch(() -> server.delete(folder + "/b.csv"));
         assertThat(rig.ids()).containsExactly(1L, 2L, 4L);
     }
 
@@ -176,6 +178,22 @@ class StoreContractTest {
         Rig rig = table("/", "table.t.rsd=" + Rig.rsd("id:long", ""));
         rig.run();
         assertThat(rig.crashAfter(7000).ids()).isEqualTo(Rig.range(7001, 9000));
+    }
+
+    @Test
+    void filesOfSomeMegabytesArriveWholeSideBySide() {
+        String filler = "," + "x".repeat(1000) + "\n";
+        for (int file = 0; file < 6; file++) {
+            server.put(
+                    folder + "/" + file + ".csv",
+                    LongStream.rangeClosed(2500L * file + 1, 2500L * (file + 1))
+                            .mapToObj(id -> id + filler)
+                            .collect(joining("", "id,filler\n", ""))
+                            .getBytes(UTF_8));
+        }
+        assertThat(table("/", "table.t.rsd=" + Rig.rsd("id:long", ""), "concurrency=6")
+                        .ids())
+                .isEqualTo(Rig.range(1, 15_000));
     }
 
     @Test
