@@ -21,9 +21,17 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** SFTP, by password or key, from a server whose host key the settings name. */
 final class SftpStore extends ServerStore<ChannelSftp> {
+    /** Of 32 KB each. No more than these can come in one round trip, and they just fill the library's window. */
+    private static final int READS_IN_FLIGHT = 64;
+
+    /** Those reads take a buffer of 2 MB, so further connections keep the library's 16. */
+    private static final int FAST_CONNECTIONS = 4;
+
+    private final AtomicInteger connections = new AtomicInteger();
     private final Settings settings;
     private final String user;
 
@@ -54,6 +62,7 @@ final class SftpStore extends ServerStore<ChannelSftp> {
     ChannelSftp connect() throws IOException {
         HostKeys known = new HostKeys(settings.find(StoreSettings.SFTP_HOST_KEY).orElse(""));
         Session ssh = null;
+        int place = connections.incrementAndGet();
         try {
             ssh = identity().getSession(user, host, port);
             ssh.setHostKeyRepository(known);
@@ -67,10 +76,14 @@ final class SftpStore extends ServerStore<ChannelSftp> {
             ssh.setTimeout(timeoutMs);
             ssh.connect(connectTimeoutMs);
             ChannelSftp sftp = (ChannelSftp) ssh.openChannel("sftp");
+            if (place <= FAST_CONNECTIONS) {
+                sftp.setBulkRequests(READS_IN_FLIGHT);
+            }
             sftp.connect(connectTimeoutMs);
             sftp.setFilenameEncoding(RawNames.CHARSET);
             return sftp;
         } catch (JSchException e) {
+            connections.decrementAndGet();
             if (ssh != null) {
                 ssh.disconnect();
             }
@@ -96,6 +109,7 @@ final class SftpStore extends ServerStore<ChannelSftp> {
 
     @Override
     void disconnect(ChannelSftp sftp) {
+        connections.decrementAndGet();
         try {
             sftp.getSession().disconnect();
         } catch (JSchException down) {
