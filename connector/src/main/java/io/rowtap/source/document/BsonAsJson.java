@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.Base64;
 import org.apache.commons.io.function.IOConsumer;
 import org.bson.BsonBinary;
+import org.bson.BsonBinaryReader;
 import org.bson.BsonBinarySubType;
 import org.bson.BsonDocument;
 import org.bson.BsonDocumentReader;
@@ -31,7 +32,8 @@ final class BsonAsJson {
     private BsonAsJson() {}
 
     static void write(RawBsonDocument document, DocumentPage page) throws IOException {
-        try (BsonReader in = document.asBsonReader()) {
+        // The document's own reader would first build a tree of it, twice over.
+        try (BsonReader in = new BsonBinaryReader(document.getByteBuffer().asNIO())) {
             value(BsonType.DOCUMENT, in, page.out, page::writeDecimal);
         }
     }
