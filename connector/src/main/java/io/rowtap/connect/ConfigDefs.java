@@ -20,8 +20,6 @@ import org.apache.kafka.common.config.ConfigValue;
 
 /** Presents Rowtap's settings, and the mistakes in them, in Connect's terms. */
 final class ConfigDefs {
-    private static final String EXACTLY_ONCE = "exactly.once.support";
-
     private ConfigDefs() {}
 
     /** Values are declared as text: Rowtap's own parsers judge them, and an empty one turns a setting off. */
@@ -55,7 +53,7 @@ final class ConfigDefs {
         Stream.concat(plan.problems().stream(), plan.missing().stream())
                 .forEach(problem ->
                         values.computeIfAbsent(problem.key(), ConfigValue::new).addErrorMessage(problem.message()));
-        if ("required".equalsIgnoreCase(config.get(EXACTLY_ONCE))) {
+        if (plan.requiresExactlyOnce()) {
             // Connect reports the refusal on its own key, and has no place for the reason.
             ConfigValue mode = requireNonNull(values.get(Modes.MODE.key()));
             for (TablePlan table : plan.tables()) {

@@ -253,10 +253,18 @@ final class Checkpoints implements TrackerStart.Findings {
         if (sent != sentAtLastNews) {
             sentAtLastNews = sent;
             lastNews = clock.instant();
+            countTransaction();
         }
         mustClose |= costly && page.isFirst();
         stalePages = Math.max(0, stalePages - 1);
         releaseBefore(Duration.ZERO);
+    }
+
+    /** A page with rows, or the end of a run, is a transaction of its own unless Kafka is behind. */
+    private void countTransaction() {
+        if (plan.wantsShortOffsets()) {
+            blocks.countRepeat();
+        }
     }
 
     /** The table is about to wait. */
@@ -332,6 +340,7 @@ final class Checkpoints implements TrackerStart.Findings {
         position = new Position(timetable.makesUpMissedRuns() ? run().due() : now, null);
         Position end = position;
         blocks.endRun();
+        countTransaction();
         boolean carried = carry(() -> end);
         if (plan.topics().statusOfEveryRun() || (worthStoring && !carried)) {
             Map<String, Object> offset = offset(() -> end, this::store);

@@ -30,6 +30,11 @@ public final class StateBlocks {
     /** Reading an offset back goes to the end of Connect's topic, so a long run does it only after so many blocks. */
     private static final int BLOCKS_BETWEEN_CLEANUPS = 16;
 
+    /** A block costs a status record and is written again when it is joined, which so few repeats or bytes are not worth. */
+    private static final int MOST_REPEATS = 8;
+
+    private static final int SHORT_END = 4 << 10;
+
     private final KeyedState state = new KeyedState();
     private final BlockStore store;
     private final Supplier<OffsetFields> readBack;
@@ -38,6 +43,7 @@ public final class StateBlocks {
     private int generation;
     private int sizeWhenLookedOver;
     private int writtenSinceCleanup;
+    private int repeats;
     private boolean runHasEnded;
     private boolean lostPart;
 
@@ -125,7 +131,10 @@ public final class StateBlocks {
                 store.deleteBefore(names(StoredBlock.listedIn(readBack.get())), current, ahead);
             }
         }
-        int mostInline = runHasEnded && isInFiles() ? 0 : store.mostInline(!blocks.isEmpty());
+        int endBytes = state.size() - (generation == state.generation() ? bytesInBlocks : 0);
+        boolean wasteful = repeats >= MOST_REPEATS && endBytes > SHORT_END;
+        int mostInline = wasteful || (runHasEnded && isInFiles()) ? 0 : store.mostInline(!blocks.isEmpty());
+        repeats = wasteful ? 0 : repeats;
         runHasEnded = false;
         if (generation != state.generation() || state.size() - bytesInBlocks > mostInline) {
             cut(mostInline, ahead);
@@ -137,6 +146,11 @@ public final class StateBlocks {
                 .put(BLOCKS, listed.stream().map(StoredBlock::toString).collect(joining(",")))
                 .put(KEYS, listed.isEmpty() ? null : keys)
                 .put(END, Base64.getEncoder().encodeToString(end.get()));
+    }
+
+    /** Connect is about to store the end of the log once more. An end that it keeps storing goes into a block. */
+    public void countRepeat() {
+        repeats = Math.min(repeats + 1, MOST_REPEATS);
     }
 
     /** A new run has begun, so the end of the log may be in the offset again. */

@@ -11,6 +11,7 @@ import io.rowtap.text.Redactor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -27,7 +28,7 @@ final class ConfigKeys {
             Pattern.compile("(page|incremental|oauth|login|chunk|request|auth|proxy|flatten|job)\\..*");
 
     final Map<String, String> plain = new TreeMap<>();
-    final Map<String, Map<String, String>> byTable = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    final NavigableMap<String, Map<String, String>> byTable = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     final List<Problem> problems = new ArrayList<>();
     /** The tables that have a key which could not be read. */
     final Set<String> faulty = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);

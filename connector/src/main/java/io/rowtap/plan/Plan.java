@@ -1,5 +1,6 @@
 package io.rowtap.plan;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -43,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 /** A connector's config, read and checked together with its profile. Only {@link #complete} calls a source. */
 public final class Plan {
     private final String name;
+    private final boolean exactlyOnce;
     private final Redactor redactor = new Redactor();
     private final List<TablePlan> tables = new ArrayList<>();
     private final List<Problem> problems = new ArrayList<>();
@@ -52,8 +54,9 @@ public final class Plan {
     /** Gives the setting tables, if only the source can tell. It throws a LocatedException if the source does not. */
     private @Nullable Supplier<String> discovery;
 
-    private Plan(String name) {
+    private Plan(String name, boolean exactlyOnce) {
         this.name = name;
+        this.exactlyOnce = exactlyOnce;
     }
 
     public static Plan of(Map<String, String> config) {
@@ -61,7 +64,9 @@ public final class Plan {
     }
 
     public static Plan of(Map<String, String> config, FileRoots roots) {
-        Plan plan = new Plan(requireNonNullElse(config.get("name"), "rowtap"));
+        Plan plan = new Plan(
+                requireNonNullElse(config.get("name"), "rowtap"),
+                "required".equalsIgnoreCase(config.get("exactly.once.support")));
         ConfigKeys keys = new ConfigKeys(config, AllSettings.catalog(), plan.redactor);
         plan.problems.addAll(keys.problems);
         // A table's other settings cannot be judged while one of them is unreadable.
@@ -107,10 +112,7 @@ public final class Plan {
         chosen.removeIf(keys.faulty::contains);
         Function<String, Table> loader = table -> {
             // Errors go on keys as the user spelled them.
-            String spelled = keys.byTable.keySet().stream()
-                    .filter(table::equalsIgnoreCase)
-                    .findFirst()
-                    .orElse(table);
+            String spelled = keys.byTable.containsKey(table) ? requireNonNull(keys.byTable.floorKey(table)) : table;
             Map<String, String> own = keys.byTable.getOrDefault(table, Map.of());
             return new Table(table, Settings.Layer.of(own, ConfigKeys.prefix(spelled)), context);
         };
@@ -183,7 +185,7 @@ public final class Plan {
         TableSession session = TableSession.quiet(table.settings());
         table.check(offline, session);
         ResponseStore.of(table.context(session), offline.stores(), Clock.systemUTC());
-        TablePlan plan = new TablePlan(name, table, List.copyOf(parents), Shard.ALL, redactor);
+        TablePlan plan = new TablePlan(name, exactlyOnce, table, List.copyOf(parents), Shard.ALL, redactor);
         plan.stateFiles(offline, session.monitor(), Clock.systemUTC());
         TableChecks.check(plan);
 
@@ -229,6 +231,10 @@ public final class Plan {
 
     public String name() {
         return name;
+    }
+
+    public boolean requiresExactlyOnce() {
+        return exactlyOnce;
     }
 
     /** The sound tables that the connector emits, by name. */

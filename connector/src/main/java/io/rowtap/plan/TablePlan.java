@@ -67,6 +67,7 @@ public final class TablePlan {
     private final Settings settings;
     private final Needs needs;
     private final String connector;
+    private final boolean exactlyOnce;
     private final List<TablePlan> parents;
     private final Shard shard;
     private final Mode mode;
@@ -74,7 +75,15 @@ public final class TablePlan {
     private final PositionCodec codec;
     private final Map<String, String> partition;
 
-    TablePlan(String connector, Table table, List<TablePlan> parents, Shard shard, Redactor redactor) {
+    /** @param exactlyOnce whether the connector requires exactly-once support */
+    TablePlan(
+            String connector,
+            boolean exactlyOnce,
+            Table table,
+            List<TablePlan> parents,
+            Shard shard,
+            Redactor redactor) {
+        this.exactlyOnce = exactlyOnce;
         this.connector = connector;
         this.shard = shard;
         this.table = table;
@@ -149,7 +158,7 @@ public final class TablePlan {
     }
 
     private TablePlan as(Shard part) {
-        return new TablePlan(connector, table, parents, part, codec.redactor());
+        return new TablePlan(connector, exactlyOnce, table, parents, part, codec.redactor());
     }
 
     public Shard shard() {
@@ -276,6 +285,14 @@ public final class TablePlan {
                 ? Optional.of(
                         "its script puts the time or a random number into rows, so a page that is read again is never the same")
                 : mode.whyNotExactlyOnce();
+    }
+
+    /**
+     * Whether its state should leave its offset early, as each transaction stores that again. It takes status records, which a
+     * table that has needed none may have no leave to write.
+     */
+    public boolean wantsShortOffsets() {
+        return exactlyOnce && (topics.statusOfEveryRun() || isInferred());
     }
 
     /** Refuses an offset that the table could not start from. */

@@ -109,4 +109,11 @@ class PlanTest {
                 .contains("would share the topic");
         assertThat(two.set("topic=one").problems()).contains("several tables");
     }
+
+    @Test
+    void aMistakeGoesOnItsKeyAsTheUserSpelledIt(@TempDir Path profile) throws IOException {
+        Files.writeString(profile.resolve("Orders.rsd"), Rig.rsd("id:long", ""));
+        Rig rig = new Rig().set("location=" + profile, "uri=http://127.0.0.1:1/", "table.ORDERS.parent=none");
+        assertThat(rig.problems()).startsWith("table.ORDERS.parent: ");
+    }
 }
