@@ -2,17 +2,22 @@ package io.rowtap.it;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.rowtap.cli.kafka.TopicReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -215,6 +220,91 @@ class StateBenchmark {
                     api.requests().size() - before);
             worker.api().delete("parents");
         }
+    }
+
+    /** Only a connector that requires exactly-once support keeps its offsets short, so one that requests it is the baseline. */
+    @Test
+    void offsets(Cluster cluster) throws Exception {
+        Map<String, String> settings = new HashMap<>(TUNED);
+        settings.put("exactly.once.source.support", "enabled");
+        try (Worker worker = cluster.startWorker("once", "512m", settings)) {
+            measureOffsets(cluster, worker, "requested");
+            measureOffsets(cluster, worker, "required");
+        }
+    }
+
+    /** A first load by slow pages of 100 rows, and then 40 runs that find ten more each. */
+    private void measureOffsets(Cluster cluster, Worker worker, String support) throws Exception {
+        AtomicInteger count = new AtomicInteger(20_000);
+        AtomicInteger arrived = new AtomicInteger();
+        List<Integer> sizes = new ArrayList<>();
+        try (FakeApi api = new FakeApi(url -> timedRows(url, count.get()));
+                var reader = new TopicReader(Map.of("bootstrap.servers", cluster.address()), Instant.now())) {
+            deploy(
+                    worker,
+                    support,
+                    api,
+                    "exactly.once.support=" + support,
+                    "status.topic=status",
+                    "incremental.column=at",
+                    "incremental.param=since");
+            reader.follow(List.of(support + ".t", "connect-once-offset"));
+            for (int run = 0; run <= 40; run++, count.addAndGet(10)) {
+                await().atMost(Duration.ofMinutes(2)).pollInSameThread().until(() -> {
+                    reader.drain(record -> {
+                        if (record.topic().endsWith(".t")) {
+                            arrived.incrementAndGet();
+                        } else {
+                            sizes.add(Math.max(0, record.serializedValueSize()));
+                        }
+                    });
+                    return arrived.get() == count.get();
+                });
+                if (run % 40 == 0) {
+                    var all = sizes.stream().mapToInt(size -> size).summaryStatistics();
+                    System.out.printf(
+                            "exactly.once.support=%s, %s: %d offsets of %,d KB in all; the largest has %d KB%n",
+                            support,
+                            run == 0 ? "the first load" : "40 later runs",
+                            all.getCount(),
+                            all.getSum() >> 10,
+                            all.getMax() >> 10);
+                    sizes.clear();
+                }
+            }
+            worker.api().delete(support);
+        }
+    }
+
+    /** The rows are 30 ms apart, so 10,000 are within the lookback. */
+    private static FakeApi.Reply timedRows(HttpUrl url, int count) {
+        Instant start = Instant.parse("2024-01-01T00:00:00Z");
+        String since = url.queryParameter("since");
+        int after = number(url, "after");
+        LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+        return rows(
+                IntStream.rangeClosed(after + 1, since == null ? Math.min(count, after + 100) : count)
+                        .filter(id ->
+                                since == null || !start.plusMillis(30L * id).isBefore(Instant.parse(since))),
+                id -> "{\"id\":" + id + ",\"at\":\"" + start.plusMillis(30L * id) + "\"}");
+    }
+
+    @Test
+    void validation(Cluster cluster) throws Exception {
+        Worker worker = cluster.worker();
+        Map<Integer, Double> least = new TreeMap<>();
+        for (int round = 0; round < 5; round++) {
+            for (int count : new int[] {50, 500}) {
+                Map<String, String> tables = IntStream.range(0, count)
+                        .boxed()
+                        .collect(Collectors.toMap(i -> "table.t" + i + ".uri", i -> "http://127.0.0.1/t" + i));
+                long start = System.nanoTime();
+                assertThat(worker.api().validate(tables)).isEmpty();
+                least.merge(count, secondsSince(start), Math::min);
+            }
+        }
+        least.forEach(
+                (count, seconds) -> System.out.printf("A worker validates %d tables in %.2f s%n", count, seconds));
     }
 
     @Test

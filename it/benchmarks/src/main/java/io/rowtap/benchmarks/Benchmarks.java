@@ -35,13 +35,19 @@ public final class Benchmarks {
 
     /** Takes words, and runs what has any of them in its name. */
     public static void main(String[] words) throws Exception {
-        Predicate<String> wanted = name -> words.length == 0
-                || !Collections.disjoint(List.of(words), Type.split(name.toLowerCase(Locale.ROOT), " "));
+        Predicate<String> named =
+                name -> !Collections.disjoint(List.of(words), Type.split(name.toLowerCase(Locale.ROOT), " "));
+        Predicate<String> wanted = name -> words.length == 0 || named.test(name);
         for (String pair : PAIRS.stream().filter(wanted).toList()) {
             compare(pair);
         }
         if (wanted.test("sizes")) {
             Sizes.print();
+        }
+        StoreReads.print(wanted, named);
+        JobReads.print(wanted);
+        if (named.test("mongodb")) {
+            MongoScan.print(Integer.parseInt(requireNonNull(System.getenv("MONGODB_PORT"), "Set MONGODB_PORT")));
         }
     }
 
