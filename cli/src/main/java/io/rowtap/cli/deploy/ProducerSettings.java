@@ -7,7 +7,7 @@ import java.util.TreeMap;
 /** The settings under which a producer carries rows with their schemas fastest. */
 public final class ProducerSettings {
     public static final Map<String, String> FASTEST =
-            Map.of("batch.size", "262144", "linger.ms", "20", "compression.type", "lz4");
+            Map.of("batch.size", "524288", "linger.ms", "20", "compression.type", "lz4");
 
     private static final String OVERRIDE = "producer.override.";
 
