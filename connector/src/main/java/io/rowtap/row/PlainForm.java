@@ -15,14 +15,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The way in which programs write a value of some type, which can be read straight from a parser's characters. */
 public enum PlainForm {
-    TEXT,
-    WHOLE,
-    FLOATING,
-    UNPADDED_WHOLE,
-    UNPADDED_FLOATING,
-    TRUTH,
-    INSTANT,
-    NONE;
+    TEXT(Value::text),
+    WHOLE(value -> whole(value.chars(), false)),
+    FLOATING(value -> floating(value, false)),
+    UNPADDED_WHOLE(value -> whole(value.chars(), true)),
+    UNPADDED_FLOATING(value -> floating(value, true)),
+    TRUTH(value -> truth(value.chars())),
+    INSTANT(value -> instant(value.chars())),
+    NONE(value -> null);
+
+    private interface ScalarReader {
+        @Nullable Object read(Value value) throws IOException;
+    }
+
+    @SuppressWarnings("ImmutableEnumChecker") // It has no state.
+    private final ScalarReader reader;
+
+    PlainForm(ScalarReader reader) {
+        this.reader = reader;
+    }
 
     private static final char[] TRUE = "true".toCharArray();
     private static final char[] FALSE = "false".toCharArray();
@@ -38,23 +49,13 @@ public enum PlainForm {
     /** Null if the value is written in another way, which {@link Conversions} then reads or refuses. */
     public @Nullable Object read(Value value) throws IOException {
         Kind kind = value.kind();
-        if (kind == Kind.NULL || kind.isContainer()) {
-            return null;
-        }
-        return switch (this) {
-            case TEXT -> value.text();
-            case WHOLE, UNPADDED_WHOLE -> whole(value.chars());
-            case FLOATING, UNPADDED_FLOATING -> floating(value.chars(), kind, value.decimals());
-            case TRUTH -> truth(value.chars());
-            case INSTANT -> instant(value.chars());
-            case NONE -> null;
-        };
+        return kind == Kind.NULL || kind.isContainer() ? null : reader.read(value);
     }
 
-    private @Nullable Long whole(Chars text) {
+    private static @Nullable Long whole(Chars text, boolean unpadded) {
         int first = text.length() > 0 && text.charAt(0) == '-' ? 1 : 0;
         int digits = text.length() - first;
-        if (digits == 0 || digits > LONG_DIGITS || (this == UNPADDED_WHOLE && Numbers.hasLeadingZeros(text))) {
+        if (digits == 0 || digits > LONG_DIGITS || (unpadded && Numbers.hasLeadingZeros(text))) {
             return null;
         }
         long number = 0;
@@ -68,11 +69,12 @@ public enum PlainForm {
         return first == 0 ? number : -number;
     }
 
-    private @Nullable Double floating(Chars text, Kind kind, Numbers.Decimals decimals) {
+    private static @Nullable Double floating(Value value, boolean unpadded) throws IOException {
+        Chars text = value.chars();
         // To a JSON parser, NaN and the infinities are numbers too.
-        boolean plain = (kind == Kind.NUMBER && text.charAt(text.length() - 1) <= '9')
-                || (decimals == Numbers.Decimals.POINT && isDecimal(text));
-        if (!plain || (this == UNPADDED_FLOATING && Numbers.hasLeadingZeros(text))) {
+        boolean plain = (value.kind() == Kind.NUMBER && text.charAt(text.length() - 1) <= '9')
+                || (value.decimals() == Numbers.Decimals.POINT && isDecimal(text));
+        if (!plain || (unpadded && Numbers.hasLeadingZeros(text))) {
             return null;
         }
         double number = NumberInput.parseDouble(text.array(), text.start(), text.length(), true);
