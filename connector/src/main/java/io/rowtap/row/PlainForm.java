@@ -25,7 +25,8 @@ public enum PlainForm {
     NONE(value -> null);
 
     private interface ScalarReader {
-        @Nullable Object read(Value value) throws IOException;
+        @Nullable
+        Object read(Value value) throws IOException;
     }
 
     @SuppressWarnings("ImmutableEnumChecker") // It has no state.
