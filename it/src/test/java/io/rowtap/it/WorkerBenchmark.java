@@ -31,9 +31,8 @@ class WorkerBenchmark {
     private static final int PAGE = 1000;
     private static final int WARM_ROUNDS = 3;
     private static final int ROUNDS = 3;
-    private static final String[] OWN = {
-        "key.converter=io.rowtap.json.JsonConverter", "value.converter=io.rowtap.json.JsonConverter"
-    };
+    private static final String KAFKAS = "org.apache.kafka.connect.json.JsonConverter";
+    private static final String[] OWN = withSchemas("io.rowtap.json.JsonConverter");
     private static final Map<String, String> TUNED = Map.of(
             "key.converter.schemas.enable",
             "false",
@@ -72,6 +71,11 @@ class WorkerBenchmark {
         Map<String, String> all = new HashMap<>(settings);
         Stream.of(more).map(setting -> setting.split("=", 2)).forEach(pair -> all.put(pair[0], pair[1]));
         return all;
+    }
+
+    /** A converter that a connector names has its defaults, and not the worker's settings. */
+    private static String[] withSchemas(String converter) {
+        return new String[] {"key.converter=" + converter, "value.converter=" + converter};
     }
 
     private static Map<String, String> rowtap(FakeApi api) {
@@ -117,7 +121,16 @@ class WorkerBenchmark {
                         cluster.startWorker("exactly", "1g", with(TUNED, "exactly.once.source.support=enabled"))) {
             Map<String, Runner> runners = new LinkedHashMap<>();
             runners.put("JSON", new Runner(plain, rowtap(api)));
-            runners.put("own JSON", new Runner(plain, with(rowtap(api), OWN)));
+            runners.put(
+                    "own JSON",
+                    new Runner(
+                            plain,
+                            with(
+                                    with(rowtap(api), OWN),
+                                    "key.converter.schemas.enable=false",
+                                    "value.converter.schemas.enable=false")));
+            runners.put("schemas", new Runner(plain, with(rowtap(api), withSchemas(KAFKAS))));
+            runners.put("own schemas", new Runner(plain, with(rowtap(api), OWN)));
             runners.put(
                     "Avro",
                     new Runner(
@@ -130,7 +143,9 @@ class WorkerBenchmark {
                                     "value.converter.schema.registry.url=" + api.url())));
             runners.put("exactly once", new Runner(once, rowtap(api)));
             if (!System.getProperty("peer", "").isEmpty()) {
-                runners.put("peer", peer(cluster, System.getProperty("peer"), api));
+                Runner peer = peer(cluster, System.getProperty("peer"), api);
+                runners.put("peer", peer);
+                runners.put("peer, schemas", new Runner(peer.worker, with(peer.config, withSchemas(KAFKAS))));
             }
             compare(admin, runners);
             Runner small = new Runner(plain, rowtap(smallPages));

@@ -1,12 +1,20 @@
 package io.rowtap.cli.deploy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
+import io.rowtap.text.Redactor;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DeploymentTest {
     private static final String LABEL = "table.orders.resync";
@@ -62,6 +70,39 @@ class DeploymentTest {
                 deployed(SHOP), LABEL, "now", "table.orders.topic", "o", "table.more.uri", "http://127.0.0.1/more");
 
         assertThat(new Deployment(STOCK, running).kept()).containsExactly("table.more.uri");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'',3", "\"the policy forbids it\",0"})
+    void onlyANewConnectorIsTunedAndOnlyIfItsWorkerAllowsIt(String errors, int settings)
+            throws IOException, InterruptedException {
+        byte[] verdict =
+                "{\"error_count\":0,\"configs\":[{\"value\":{\"name\":\"producer.override.linger.ms\",\"errors\":[%s]}}]}"
+                        .formatted(errors)
+                        .getBytes(UTF_8);
+        HttpServer worker = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        worker.createContext("/", exchange -> {
+            try (exchange) {
+                exchange.sendResponseHeaders(200, verdict.length);
+                exchange.getResponseBody().write(verdict);
+            }
+        });
+        worker.start();
+        try {
+            ConnectClient connect = new ConnectClient(
+                    new ConnectAccess(
+                            "http://127.0.0.1:" + worker.getAddress().getPort(),
+                            null,
+                            new ConnectAccess.Remedies("", "")),
+                    new Redactor());
+            Map<String, String> shop = with(SHOP, "connector.class", "RowtapSource");
+            assertThat(new Deployment(shop, Map.of()).tuning(connect)).hasSize(settings);
+            assertThat(new Deployment(shop, deployed(shop)).tuning(connect)).isEmpty();
+            assertThat(new Deployment(with(shop, "producer.override.acks", "1"), Map.of()).tuning(connect))
+                    .isEmpty();
+        } finally {
+            worker.stop(0);
+        }
     }
 
     @Test
