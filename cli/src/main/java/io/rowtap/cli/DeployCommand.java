@@ -7,7 +7,6 @@ import io.rowtap.cli.deploy.ConfigChange;
 import io.rowtap.cli.deploy.ConnectClient;
 import io.rowtap.cli.deploy.Deployment;
 import io.rowtap.cli.deploy.PortableConfig;
-import io.rowtap.cli.deploy.ProducerSettings;
 import io.rowtap.cli.display.Display;
 import io.rowtap.cli.display.TextTable;
 import java.io.IOException;
@@ -50,9 +49,7 @@ final class DeployCommand extends SourceCommand {
                     + deployment.otherProfile().get() + ". Choose another name with name=..., or add --replace");
         }
         Set<String> kept = replace ? Set.of() : deployment.kept();
-        List<String> added = kept.stream()
-                .filter(key -> !ProducerSettings.isAsGiven(key, deployment.running()))
-                .toList();
+        List<String> added = replace ? List.of() : deployment.keptByChoice();
         if (!added.isEmpty()) {
             out.println(TextTable.printable("note: these were set on the worker, and stay unless you add --replace: "
                     + String.join(", ", added)));

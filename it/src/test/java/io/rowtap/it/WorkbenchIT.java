@@ -66,6 +66,9 @@ class WorkbenchIT {
             page.click("[data-place='/orders/customer'] .twisty");
             page.click("[data-place='/orders/customer/country']");
             page.type(".tree", "c");
+            page.has(id("name of column 6"), "value", "lines");
+            page.lacks(".grid th:nth-child(7)");
+            page.type(".tree", "c");
             page.shows(".grid thead", "customer_country");
             page.shows(".status", "Read to the end");
             page.lookAt("columns");

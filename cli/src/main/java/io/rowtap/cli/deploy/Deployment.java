@@ -110,6 +110,18 @@ public record Deployment(Map<String, String> wanted, Map<String, String> running
                 .collect(toCollection(TreeSet::new));
     }
 
+    /** Those of them that somebody has set, which leaves out the {@link #tuning}. */
+    public List<String> keptByChoice() {
+        return kept().stream().filter(key -> !isTuning(key)).toList();
+    }
+
+    /** Whether a setting is kept, and is just as a first deployment gave it. */
+    public boolean isTuning(String key) {
+        return ProducerSettings.overrides().containsKey(key)
+                && Objects.equals(ProducerSettings.overrides().get(key), running.get(key))
+                && kept().contains(key);
+    }
+
     /** What to send, with those of the {@link #keepable} settings that are to stay. */
     public Map<String, String> config(Set<String> kept) {
         Map<String, String> config = merged(kept);

@@ -1,7 +1,6 @@
 package io.rowtap.cli.deploy;
 
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 
 /** The settings under which a producer carries rows with their schemas fastest. */
@@ -16,11 +15,6 @@ public final class ProducerSettings {
     /** Whether a key, or a message that starts with one, is of the connector's producer. */
     static boolean isOverride(String text) {
         return text.startsWith(OVERRIDE);
-    }
-
-    /** Whether a connector has this setting just as a first deployment gives it. */
-    public static boolean isAsGiven(String key, Map<String, String> config) {
-        return overrides().containsKey(key) && Objects.equals(overrides().get(key), config.get(key));
     }
 
     /** As keys of a connector's config. */

@@ -6,6 +6,7 @@ import io.rowtap.cli.deploy.ConnectAccess;
 import io.rowtap.cli.deploy.ConnectorFile;
 import io.rowtap.cli.deploy.MaskedConfig;
 import io.rowtap.cli.draft.SecretForms;
+import io.rowtap.rsd.vendor.ScriptSettings;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -89,10 +90,14 @@ record ConnectorEdit(ProfileConnector before, JsonNode request) {
     private void refuseTypedSecrets(String text) {
         before.profile().secrets().values().forEach((key, secret) -> {
             SecretForms forms = new SecretForms(secret);
-            boolean written = forms.isUnmistakable() ? !forms.offsetsIn(text).isEmpty() : text.endsWith("=" + secret);
+            boolean written = forms.isUnmistakable()
+                    ? !forms.offsetsIn(text).isEmpty()
+                    : secret.length() >= 4
+                            && text.substring(text.indexOf('=') + 1).contains(secret);
             if (written && !MaskedConfig.isReference(secret)) {
-                throw new RowtapException("This has the value of the secret " + key + ", which is never written to "
-                        + ConnectorFile.NAME + ". Write a reference such as ${env:NAME} in its place.");
+                throw new RowtapException("This has the value of the secret " + ScriptSettings.CONNECTION.prefix() + key
+                        + ", which is never written to " + ConnectorFile.NAME
+                        + ". Write a reference such as ${env:NAME} in its place.");
             }
         });
     }

@@ -9,7 +9,6 @@ import io.rowtap.state.Health;
 import io.rowtap.text.Redactor;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -21,7 +20,7 @@ import java.util.function.Predicate;
  * @param kept the keys that were set on the worker
  */
 record ConnectorState(
-        String summary, String tone, boolean halted, boolean differs, Set<String> kept, List<TableLine> tables) {
+        String summary, String tone, boolean halted, boolean differs, List<String> kept, List<TableLine> tables) {
     /**
      * @param label with its shard
      * @param table empty for the connector itself
@@ -49,7 +48,7 @@ record ConnectorState(
                 toneOf(failed > 0, retrying > 0, well),
                 halted,
                 deployment.differs(),
-                deployment.kept(),
+                deployment.keptByChoice(),
                 tables.stream().map(table -> lineOf(table, now, redactor)).toList());
     }
 

@@ -11,7 +11,6 @@ import io.rowtap.cli.deploy.DeployedConnector;
 import io.rowtap.cli.deploy.Deployment;
 import io.rowtap.cli.deploy.MaskedConfig;
 import io.rowtap.cli.deploy.PortableConfig;
-import io.rowtap.cli.deploy.ProducerSettings;
 import io.rowtap.text.Redactor;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -119,7 +118,7 @@ record ProfileOnCluster(ProfileConnector connector, ConnectClient connect, Deplo
                 lines,
                 lines.isEmpty() ? List.of() : change.effects(),
                 deployment.keepable().stream()
-                        .filter(key -> !isTuning(key))
+                        .filter(key -> !deployment.isTuning(key))
                         .map(key -> new WorkerSetting(key, change.present(key), kept.contains(key)))
                         .toList(),
                 versionOf(config));
@@ -142,13 +141,8 @@ record ProfileOnCluster(ProfileConnector connector, ConnectClient connect, Deplo
         Set<String> ticked =
                 request.path("keep").valueStream().map(JsonNode::asText).collect(toSet());
         return deployment.keepable().stream()
-                .filter(key -> ticked.contains(key) || isTuning(key))
+                .filter(key -> ticked.contains(key) || deployment.isTuning(key))
                 .collect(toSet());
-    }
-
-    /** Those stay without a question. */
-    private boolean isTuning(String key) {
-        return deployment.kept().contains(key) && ProducerSettings.isAsGiven(key, deployment.running());
     }
 
     private String versionOf(Map<String, String> config) {
