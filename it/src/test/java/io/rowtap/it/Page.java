@@ -173,6 +173,11 @@ final class Page implements AutoCloseable {
 
     /** Takes a picture at each width and in each theme, and fails if anything is cut off at the side. */
     void lookAt(String screen) throws IOException {
+        lookAt(screen, "[...document.querySelectorAll('html, .screen, header, .pane, .form, .card, dialog')]");
+    }
+
+    /** The same for the elements that a script's expression gives. */
+    void lookAt(String screen, String elements) throws IOException {
         for (int width : List.of(900, 1400)) {
             browser.executeCdpCommand(
                     "Emulation.setDeviceMetricsOverride",
@@ -181,9 +186,11 @@ final class Page implements AutoCloseable {
                 evaluate("document.documentElement.dataset.theme = '" + theme + "'");
                 screenshot(screen + "-" + width + "-" + theme);
             }
-            assertThat((List<?>) evaluate("""
-                    [...document.querySelectorAll('html, .screen, header, .pane, .form, .card, dialog')]
-                      .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.tagName + '.' + box.className)"""))
+            assertThat(
+                            (List<?>)
+                                    evaluate(
+                                            elements
+                                                    + ".filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.tagName + '.' + box.className)"))
                     .as("what overflows on %s at %d px", screen, width)
                     .isEmpty();
         }

@@ -503,19 +503,8 @@ class WorkbenchDeployIT {
 
     /** Finds that nothing is wider than its place, and keeps pictures. */
     private static void lookAtEverySize(String name) throws IOException {
-        for (int width : List.of(900, 1400)) {
-            page.driver()
-                    .executeCdpCommand(
-                            "Emulation.setDeviceMetricsOverride",
-                            Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
-            for (String theme : List.of("dark", "light")) {
-                page.driver().executeScript("document.documentElement.dataset.theme = arguments[0]", theme);
-                page.screenshot("deploy-%s-%d-%s".formatted(name, width, theme));
-            }
-            assertThat(page.driver().executeScript("""
-                            return [...document.querySelectorAll("html, main, main *:not(input), dialog, dialog *")]
-                              .filter((part) => part.clientWidth && part.scrollWidth > part.clientWidth + 1)
-                              .map((part) => `${part.tagName}.${part.className}`)""")).isEqualTo(List.of());
-        }
+        page.lookAt(
+                "deploy-" + name,
+                "[...document.querySelectorAll('html, main, main *:not(input), dialog, dialog *')].filter(part => part.clientWidth)");
     }
 }

@@ -47,9 +47,9 @@ final class TableSecrets {
         return names;
     }
 
-    /** The values in a text that look secret, or that are known to be. */
-    List<Literal> suspects(RsdDocument document) {
-        return RsdSecrets.literals(document).stream()
+    /** Those of a text's values that look secret, or that are known to be. */
+    List<Literal> suspects(List<Literal> literals) {
+        return literals.stream()
                 .filter(literal -> literal.proposed() || isKnown(literal))
                 .toList();
     }
@@ -57,16 +57,15 @@ final class TableSecrets {
     /** Those that an edit has brought, and that the user has yet to judge. */
     List<Literal> undecided(RsdDocument before, RsdDocument after) {
         List<Literal> old = RsdSecrets.literals(before);
-        return suspects(after).stream()
+        return suspects(RsdSecrets.literals(after)).stream()
                 .filter(literal ->
                         !old.contains(literal) && !(isKnown(literal) && new SecretForms(literal.value()).isRare()))
                 .toList();
     }
 
     /** Says where a text has a known secret that is no value of a request, as in a comment. */
-    List<String> exposed(RsdDocument document) {
-        List<String> values =
-                RsdSecrets.literals(document).stream().map(Literal::value).toList();
+    List<String> exposed(RsdDocument document, List<Literal> literals) {
+        List<String> values = literals.stream().map(Literal::value).toList();
         return known().stream()
                 .filter(known -> !values.contains(known.value()))
                 .filter(known -> {

@@ -74,6 +74,8 @@ record TableView(
         Optional<Plan> plan =
                 ProfileFolder.isTable(file) ? Optional.of(new ProfileReading(profile).plan(file)) : Optional.empty();
         Stream<Problem> problems = plan.stream().flatMap(own -> own.problems().stream());
+        List<Literal> values = RsdSecrets.literals(document);
+        TableSecrets secrets = new TableSecrets(profile, file);
         return new TableView(
                 document.text(),
                 document.version(),
@@ -91,9 +93,9 @@ record TableView(
                         document,
                         Destinations.of(profile, file).originsOf(document),
                         plan),
-                RsdSecrets.literals(document),
-                new TableSecrets(profile, file).suspects(document),
-                new TableSecrets(profile, file).exposed(document),
+                values,
+                secrets.suspects(values),
+                secrets.exposed(document, values),
                 TreePaths.roles(form),
                 problems.map(problem -> finding(problem.message(), file, form)).toList(),
                 plan.stream()
