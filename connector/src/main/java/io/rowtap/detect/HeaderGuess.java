@@ -1,4 +1,5 @@
 package io.rowtap.detect;
+import java.util.regex.Pattern;
 
 import io.rowtap.RowtapException;
 import io.rowtap.text.Dates;
@@ -14,11 +15,14 @@ import java.util.stream.Stream;
 
 /** Finds the header among the first lines of a file, below any title. Where two lines could be it, it refuses. */
 public final class HeaderGuess {
-    private HeaderGuess() {}
+    private static final Pattern RULE = Pattern.compile("[-=+ ]{4,}");
+private static final Pattern DIGIT = Pattern.compile("\\d");
+
+private HeaderGuess() {}
 
     /** Whether it is the row of dashes that a report draws under its header. */
     public static boolean isRule(Line line) {
-        return String.join("", line.fields()).matches("[-=+ ]{4,}")
+        return RULE.matcher(String.join("", line.fields())).matches()
                 && !line.fields().contains("-");
     }
 
@@ -140,7 +144,6 @@ public final class HeaderGuess {
     }
 
     static boolean isValue(String field) {
-        return Numbers.parse(field, Numbers.Decimals.COMMA) != null
-                || Dates.parse(field.strip(), Dates.Order.DMY) != null;
-    }
+  return DIGIT.matcher(field).find() && (Numbers.parse(field, Numbers.Decimals.COMMA) != null || Dates.parse(field.strip(), Dates.Order.DMY) != null);
+}
 }

@@ -23,10 +23,11 @@ public final class SeparatorGuess {
 
     /** A comma, unless another delimiter fits better. */
     public static String delimiter(String text) {
-        String table = text.lines().dropWhile(line -> line.startsWith("#")).collect(joining("\n"));
-        String start = table.lines().count() > 1 ? table : text;
-        boolean hasOthers = DELIMITERS.stream().anyMatch(other -> !other.equals(",") && start.contains(other));
-        return hasOthers ? bestDelimiter(start).orElse(",") : ",";
+        if (DELIMITERS.stream().noneMatch(other -> !other.equals(",") && text.contains(other))) {
+  return ",";
+}
+String table = text.lines().dropWhile(line -> line.startsWith("#")).collect(joining("\n"));
+return bestDelimiter(table.lines().count() > 1 ? table : text).orElse(",");
     }
 
     /** The delimiter that splits the most lines into the same number of fields. */

@@ -1,4 +1,5 @@
 package io.rowtap.detect;
+import java.util.Arrays;
 
 import io.rowtap.text.Numbers;
 import io.rowtap.token.Line;
@@ -34,15 +35,18 @@ public final class TrimmingGuess {
         return !NO_VALUE.matcher(field).matches() && !HeaderGuess.isValue(field);
     }
 
-    /** The words that a line has in columns where the rows have numbers or dates, and no word. */
-    private static List<String> wordsAmongValues(Line line, List<Line> rows) {
-        return IntStream.range(0, line.width())
-                .filter(column -> isWord(at(line, column))
-                        && rows.stream().noneMatch(row -> isWord(at(row, column)))
-                        && rows.stream().anyMatch(row -> HeaderGuess.isValue(at(row, column))))
-                .mapToObj(column -> at(line, column))
-                .toList();
-    }
+    
+
+/** The words that a line has in columns where the rows have numbers or dates, and no word. */
+private static List<String> wordsAmongValues(Line line, List<Line> rows) {
+  return IntStream.range(0, line.width()).filter(column -> isWord(at(line, column)) && hasOnlyValues(rows, column))
+     .mapToObj(column -> at(line, column)).toList();
+}
+
+private static boolean hasOnlyValues(List<Line> rows, int column) {
+  return rows.stream().noneMatch(row -> isWord(at(row, column)))
+     && rows.stream().anyMatch(row -> HeaderGuess.isValue(at(row, column)));
+}
 
     private static boolean lacksUsualField(Line line, List<Line> rows, int column) {
         return at(line, column).isEmpty()
@@ -115,8 +119,7 @@ public final class TrimmingGuess {
                 .toArray();
         int[] words =
                 IntStream.of(filled).filter(column -> isWord(at(line, column))).toArray();
-        boolean misplacedWord =
-                words.length > 0 && !wordsAmongValues(line, rows).isEmpty();
+        boolean misplacedWord = IntStream.of(words).anyMatch(column -> hasOnlyValues(rows, column));
         if (filled.length == 1 && words.length == 1) {
             return misplacedWord
                     || (line.kinds() == null
@@ -137,8 +140,7 @@ public final class TrimmingGuess {
                 && !(areAll
                         && rows.size() > 2
                         && IntStream.of(filled)
-                                .allMatch(column -> isWord(at(line, column))
-                                        || Numbers.parse(at(line, column), decimals) != null))) {
+                                .allMatch(column -> Arrays.binarySearch(words, column) >= 0 || Numbers.parse(at(line, column), decimals) != null))) {
             return false;
         }
         int digits = IntStream.of(filled)

@@ -18,7 +18,7 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Presents the rows of all sheets as one array. Each sheet has its own header, and each row starts with its sheet's name. */
-final class AllSheetsTokens implements Tokens {
+final class AllSheetsTokens extends Tokens {
     static final String COLUMN = "_sheet";
 
     private enum StandsOn {
@@ -60,7 +60,17 @@ final class AllSheetsTokens implements Tokens {
         this.sheet = sheet;
         this.at = at;
         this.table = table;
-    }
+ standOnOwn();
+}
+
+/** For any value but a sheet's field. */
+private void standOnOwn() {
+  switch (at) {
+    case SHEET_NAME -> standOn(COLUMN, Kind.STRING);
+    case ROW -> standOn("", Kind.OBJECT);
+    default -> standOn("", Kind.ARRAY);
+  }
+}
 
     @Override
     public boolean next() throws IOException {
@@ -71,10 +81,14 @@ final class AllSheetsTokens implements Tokens {
             case SHEET_NAME, FIELD -> table().next() ? StandsOn.FIELD : StandsOn.BETWEEN_ROWS;
             case END -> StandsOn.END;
         };
-        if (at == StandsOn.FIELD && table().name().equals(COLUMN)) {
+        if (at != StandsOn.FIELD) {
+  standOnOwn();
+} else if (table().name().equals(COLUMN)) {
             throw new RowtapException("sheet " + sheet + " has a column " + COLUMN
                     + ", which sheet=* adds. Rename it with column.names, or set sheet to one name");
-        }
+} else {
+  standOn(table().name(), table().kind());
+}
         return at != StandsOn.BETWEEN_ROWS && at != StandsOn.END;
     }
 
@@ -109,20 +123,7 @@ final class AllSheetsTokens implements Tokens {
         return requireNonNull(table);
     }
 
-    @Override
-    public String name() throws IOException {
-        return at == StandsOn.SHEET_NAME ? COLUMN : table().name();
-    }
-
-    @Override
-    public Kind kind() throws IOException {
-        return switch (at) {
-            case FIELD -> table().kind();
-            case SHEET_NAME -> Kind.STRING;
-            case ROW -> Kind.OBJECT;
-            default -> Kind.ARRAY;
-        };
-    }
+    
 
     @Override
     public String text() throws IOException {

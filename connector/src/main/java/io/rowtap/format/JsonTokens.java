@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** JSON, JSON Lines, and documents back to back. */
-public final class JsonTokens implements Tokens {
+public final class JsonTokens extends Tokens {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -40,8 +40,7 @@ public final class JsonTokens implements Tokens {
 
     private final JsonParser parser;
     private final Chars view = new Chars();
-    private Kind kind = Kind.NULL;
-    private String name = "";
+    
 
     private JsonTokens(JsonParser parser) {
         this.parser = parser;
@@ -68,11 +67,11 @@ public final class JsonTokens implements Tokens {
             // In an array this moves to the next element, and gives null.
             String member = parser.nextFieldName();
             JsonToken token = member == null ? parser.currentToken() : parser.nextToken();
-            name = member == null ? "" : member;
+            
             if (token == null || token.isStructEnd()) {
                 return false;
             }
-            kind = switch (token) {
+            Kind kind = switch (token) {
                 case VALUE_STRING -> Kind.STRING;
                 case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> Kind.NUMBER;
                 case START_OBJECT -> Kind.OBJECT;
@@ -80,21 +79,14 @@ public final class JsonTokens implements Tokens {
                 case VALUE_TRUE, VALUE_FALSE -> Kind.BOOLEAN;
                 default -> Kind.NULL;
             };
+standOn(member == null ? "" : member, kind);
             return true;
         } catch (JsonProcessingException | CharConversionException e) {
             throw malformed(e);
         }
     }
 
-    @Override
-    public String name() {
-        return name;
-    }
-
-    @Override
-    public Kind kind() {
-        return kind;
-    }
+    
 
     @Override
     public String text() throws IOException {
@@ -125,7 +117,7 @@ public final class JsonTokens implements Tokens {
 
     @Override
     public Fragment capture() throws IOException {
-        Cell cell = kind.isContainer() ? new Cell(kind, copyContainer()) : Cell.of(this);
+        Cell cell = kind().isContainer() ? new Cell(kind(), copyContainer()) : Cell.of(this);
         return new Fragment(cell, cell.json(), () -> of(cell.json()));
     }
 

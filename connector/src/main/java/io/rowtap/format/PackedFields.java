@@ -17,20 +17,23 @@ final class PackedFields extends AbstractList<String> {
         this.ends = ends;
     }
 
-    /** Whether there are several fields and the last is not blank, so that the line's width is its size. */
+    /** Whether there are several fields and the last starts with text, so that the line is surely not blank. */
     boolean isFull() {
-        return ends.length > 1 && !show(ends.length - 1, new Chars()).isBlank();
+        int last = ends.length - 1;
+return last > 0 && ends[last] > start(last) && !Character.isWhitespace(text[start(last)]);
     }
 
     /** Points the view at a field, and returns it. */
     Chars show(int field, Chars view) {
-        int start = field == 0 ? 0 : ends[field - 1];
-        return view.show(text, start, ends[field] - start);
-    }
+        return view.show(text, start(field), ends[field] - start(field)); }
+
+private int start(int field) {
+  return field == 0 ? 0 : ends[field - 1];
+}
 
     @Override
     public String get(int field) {
-        return show(field, new Chars()).toString();
+        return new String(text, start(field), ends[field] - start(field));
     }
 
     @Override

@@ -22,7 +22,7 @@ import org.apache.poi.ss.util.CellReference;
 import org.jspecify.annotations.Nullable;
 
 /** Presents lines as one array of flat objects. Blank lines, and a title above the header, are left out. */
-final class TableTokens implements Tokens {
+final class TableTokens extends Tokens {
     private static final int SAMPLE = 50;
     private static final int MOST_ABOVE = 1000;
     private static final int RULE_LINES = 3;
@@ -36,13 +36,16 @@ final class TableTokens implements Tokens {
     private final List<String> doubts;
     private final Chars view = new Chars();
     private final Map<Integer, Boolean> isRead = new HashMap<>();
-    private List<String> names;
+    private String[] names;
 
     /** 0 before the array, 1 on it, 2 on a row, 3 on a field, 4 after the array. */
     private int depth;
 
     private Line line = new Line(0, List.of(), null);
     private int field = -1;
+
+/** How many fields of the line have a name. */
+private int fieldCount;
 
     /** Takes over the lines, and reads the first of them to find the header. */
     TableTokens(Lines all, TableOptions options, String separator) throws IOException {
@@ -59,7 +62,7 @@ final class TableTokens implements Tokens {
                     .filter(next -> next.number() >= requireNonNullElse(options.dataLine(), 0) && !rules.contains(next))
                     .toList();
             header = top.fields().subList(0, top.width());
-            names = options.fieldNames(header, header.size());
+            names = options.fieldNames(header, header.size()).toArray(String[]::new);
             checkHeader(top, first);
             doubts = rules.stream()
                     .filter(rule -> rule.fields().size() > 1 || header.size() < 2)
@@ -119,7 +122,7 @@ final class TableTokens implements Tokens {
     /** A formula without a result hides a name that the table may need: in the header, or in a line above that is as full. */
     private void checkHeader(Line top, List<Line> first) {
         boolean hasItsNames =
-                !options.names().isEmpty() || (!options.expected().isEmpty() && names.containsAll(options.expected()));
+                !options.names().isEmpty() || (!options.expected().isEmpty() && names().containsAll(options.expected()));
         if (!options.hasHeader() || hasItsNames) {
             return;
         }
@@ -164,23 +167,38 @@ final class TableTokens implements Tokens {
         doubts = original.doubts;
         names = original.names;
         line = original.line;
+fieldCount = original.fieldCount;
         field = original.depth == 3 ? original.field : -1;
         depth = original.depth == 3 ? 3 : 2;
-    }
+ if (depth == 3) {
+   standOnField();
+ } else {
+   standOn("", Kind.OBJECT);
+ }
+}
 
     @Override
     public boolean next() throws IOException {
         if (depth == 2 || depth == 3) {
-            depth = ++field < Math.min(line.fields().size(), names.size()) ? 3 : 1;
-            return depth == 3;
-        }
-        if (depth == 1) {
-            depth = nextLine() ? 2 : 4;
-            return depth == 2;
-        }
-        depth = depth == 0 ? 1 : depth;
-        return depth == 1;
-    }
+            depth = ++field < fieldCount ? 3 : 1;
+ if (depth == 3) {
+   standOnField();
+ }
+ return depth == 3;
+ }
+ if (depth == 1) {
+   depth = nextLine() ? 2 : 4;
+   standOn("", Kind.OBJECT);
+   return depth == 2;
+ }
+ depth = depth == 0 ? 1 : depth;
+ standOn("", Kind.ARRAY);
+ return depth == 1;
+}
+
+private void standOnField() {
+  standOn(names[field], line.kinds() == null ? Kind.TEXT : line.kinds().get(field));
+}
 
     private boolean nextLine() throws IOException {
         Line next = lines.next();
@@ -196,17 +214,16 @@ final class TableTokens implements Tokens {
         // An extra field is a new column where no stray delimiter can be its cause, or no names are given.
         boolean widens =
                 next.kinds() != null || (!options.hasHeader() && options.names().isEmpty());
-        if (widens && next.width() > names.size()) {
-            names = options.fieldNames(header, next.width());
-        }
+        if (widens && next.width() > names.length) { names = options.fieldNames(header, next.width()).toArray(String[]::new); }
+fieldCount = Math.min(next.fields().size(), names.length);
         return true;
     }
 
     @Override
     public @Nullable String problem() {
-        return line.fields().size() <= names.size() || line.width() <= names.size()
+        return line.fields().size() <= names.length || line.width() <= names.length
                 ? (line.uncalculated().isEmpty() ? null : missingResult(line))
-                : where() + " has " + line.width() + " fields, but there are " + names.size()
+                : where() + " has " + line.width() + " fields, but there are " + names.length
                         + " columns. Look for a delimiter in a value without quotes, or set delimiter, fixed.widths or column.names";
     }
 
@@ -215,18 +232,7 @@ final class TableTokens implements Tokens {
         return doubts;
     }
 
-    @Override
-    public String name() {
-        return names.get(field);
-    }
-
-    @Override
-    public Kind kind() {
-        if (depth == 3) {
-            return line.kinds() == null ? Kind.TEXT : line.kinds().get(field);
-        }
-        return depth == 2 ? Kind.OBJECT : Kind.ARRAY;
-    }
+    
 
     @Override
     public String text() {
@@ -240,7 +246,7 @@ final class TableTokens implements Tokens {
 
     @Override
     public Numbers.Decimals decimals() {
-        return line.kinds() != null && kind() == Kind.NUMBER ? Numbers.Decimals.POINT : decimals;
+        return line.kinds() != null && depth == 3 && line.kinds().get(field) == Kind.NUMBER ? Numbers.Decimals.POINT : decimals;
     }
 
     @Override
@@ -272,6 +278,5 @@ final class TableTokens implements Tokens {
     }
 
     List<String> names() {
-        return names;
-    }
+        return List.of(names); }
 }

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * are its attributes and then its children. An element is looked into only when its kind is asked for, so that skipping
  * one builds no text.
  */
-final class XmlTokens implements Tokens {
+final class XmlTokens extends Tokens {
     private static final XMLInputFactory FACTORY = new WstxInputFactory();
 
     static {
@@ -90,15 +90,15 @@ final class XmlTokens implements Tokens {
     private boolean tagAhead;
 
     private int depth;
-    private Kind kind = Kind.OBJECT;
-    private String name = "";
-    private String localName = "";
+    private String fullName = "";
+private boolean hasPrefix;
     private String attributeValue = "";
     /** Whether the text stood before the current element's first child, and so is its first member. */
     private boolean textAhead;
 
     private XmlTokens(XMLStreamReader reader) {
         this.reader = reader;
+standOn("", Kind.OBJECT);
     }
 
     static Tokens open(Body body, @Nullable Charset charset) throws IOException {
@@ -118,33 +118,35 @@ final class XmlTokens implements Tokens {
             at = first ? At.DOCUMENT : at;
             return first;
         }
-        if (at == At.TAG) {
-            lookInside();
-        }
-        if (nextAttribute()) {
+        if (at == At.TAG) { kind(); } if (nextAttribute()) {
             return true;
         }
         boolean between = tagAhead ? textAhead : readText(true);
         textAhead = false;
         if (between) {
             tagAhead = true;
-            return standOn(At.BETWEEN, MIXED_TEXT);
+            return standOnText(At.BETWEEN, MIXED_TEXT);
         }
         tagAhead = false;
         int event = reader.getEventType();
-        at = event == START_ELEMENT ? At.TAG : event == END_DOCUMENT ? At.AFTER_DOCUMENT : At.BETWEEN;
-        name = at == At.TAG ? reader.getLocalName() : "";
-        localName = local(name);
-        return at == At.TAG;
-    }
+        if (event != START_ELEMENT) {
+  at = event == END_DOCUMENT ? At.AFTER_DOCUMENT : At.BETWEEN;
+  return false;
+}
+at = At.TAG;
+fullName = reader.getLocalName();
+int colon = fullName.indexOf(':');
+hasPrefix = colon >= 0;
+standOn(hasPrefix ? fullName.substring(colon + 1) : fullName, null);
+return true;
+}
 
     private boolean nextAttribute() {
         while (nextAttribute < attributes.size()) {
             String attribute = attributes.get(nextAttribute++);
             attributeValue = attributes.get(nextAttribute++);
             if (!isMarkup(attribute)) {
-                return standOn(
-                        At.ATTRIBUTE, attributeNames.computeIfAbsent(attribute, own -> ("@" + local(own)).intern()));
+                return standOnText( At.ATTRIBUTE, attributeNames.computeIfAbsent(attribute, own -> ("@" + own.substring(own.indexOf(':') + 1)).intern()));
             }
         }
         return false;
@@ -155,43 +157,26 @@ final class XmlTokens implements Tokens {
         return attribute.startsWith("xmlns") || attribute.endsWith(":nil") || attribute.endsWith(":schemaLocation");
     }
 
-    private boolean standOn(At place, String memberName) {
-        at = place;
-        name = memberName;
-        localName = memberName;
-        kind = Kind.TEXT;
-        return true;
-    }
+    private boolean standOnText(At place, String name) {
+  at = place;
+  fullName = name;
+  hasPrefix = false;
+  standOn(name, Kind.TEXT);
+  return true;
+}
 
-    @Override
-    public String name() {
-        return localName;
-    }
+@Override
+public String fullName() {
+  return fullName;
+}
 
-    @Override
-    public String fullName() {
-        return name;
-    }
+@Override
+public boolean hasPrefix() {
+  return hasPrefix;
+}
 
-    @Override
-    public boolean hasPrefix() {
-        return localName.length() < name.length();
-    }
-
-    private static String local(String qualified) {
-        int colon = qualified.indexOf(':');
-        return colon < 0 ? qualified : qualified.substring(colon + 1);
-    }
-
-    @Override
-    public Kind kind() throws IOException {
-        if (at == At.TAG) {
-            lookInside();
-        }
-        return kind;
-    }
-
-    private void lookInside() throws IOException {
+@Override
+protected Kind lookInside() throws IOException {
         boolean attributed = false;
         boolean nil = false;
         attributes.clear();
@@ -206,15 +191,12 @@ final class XmlTokens implements Tokens {
         }
         readText(false);
         at = At.ELEMENT;
-        if (reader.getEventType() == START_ELEMENT) {
-            kind = Kind.OBJECT;
-            textAhead = !text.isBlank();
-        } else {
-            kind = nil ? Kind.NULL : attributed ? Kind.ATTRIBUTED_TEXT : Kind.TEXT;
-        }
-        tagAhead = kind == Kind.OBJECT || kind == Kind.ATTRIBUTED_TEXT;
-        nextAttribute = tagAhead ? 0 : attributes.size();
-    }
+        boolean hasChildren = reader.getEventType() == START_ELEMENT;
+textAhead = hasChildren && !text.isBlank();
+tagAhead = hasChildren || (attributed && !nil);
+nextAttribute = tagAhead ? 0 : attributes.size();
+return hasChildren ? Kind.OBJECT : nil ? Kind.NULL : attributed ? Kind.ATTRIBUTED_TEXT : Kind.TEXT;
+}
 
     /** Reads up to the next tag, and tells whether there was text. */
     private boolean readText(boolean dropBlank) throws IOException {
@@ -283,11 +265,13 @@ final class XmlTokens implements Tokens {
     }
 
     /** The depth that the reader has once the current element is closed. */
-    private int depthOutside() {
-        return at == At.TAG ? depth - 1 : kind == Kind.OBJECT ? depth - 2 : depth;
+    private int depthOutside() throws IOException { return at == At.TAG ? depth - 1 : kind() == Kind.OBJECT ? depth - 2 : depth;
     }
 
     private void leaveElement() {
+if (at == At.TAG) {
+  standOn(name(), Kind.NULL);
+}
         at = At.BETWEEN;
         tagAhead = false;
         textAhead = false;
@@ -322,7 +306,7 @@ final class XmlTokens implements Tokens {
     }
 
     private String copyElement(String leadingText) throws IOException {
-        StringBuilder xml = new StringBuilder("<").append(name);
+        StringBuilder xml = new StringBuilder("<").append(fullName);
         for (int i = 0; i < attributes.size(); i += 2) {
             appendAttribute(xml, attributes.get(i), attributes.get(i + 1));
         }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
-import java.io.ByteArrayOutputStream;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -26,10 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class StructWriter {
     private static final JsonFactory JSON = new JsonFactory().setRootValueSeparator(null);
 
-    /** Writes a value that is not null. */
-    private interface ValueFormat {
-        void write(Object value, JsonGenerator out) throws IOException;
-    }
+    private enum ValueFormat { STRING, WHOLE, FLOAT, DOUBLE, BOOLEAN, DATE, TIME, TIMESTAMP, DECIMAL_NUMBER, DECIMAL_BYTES }
 
     private record Member(Field field, SerializedString name, ValueFormat format) {}
 
@@ -38,7 +35,7 @@ final class StructWriter {
     /** The envelope up to its payload, with the schema's text; empty if there is no envelope. */
     private final byte[] start;
 
-    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    private final ByteArrayBuilder bytes = new ByteArrayBuilder();
 
     /** Null before the first struct, and after one that was broken off. */
     private @Nullable JsonGenerator idle;
@@ -70,27 +67,39 @@ final class StructWriter {
                 .filter(writer -> Arrays.equals(writer.write(struct), sample));
     }
 
-    @SuppressWarnings("JavaUtilDate") // Connect's logical types are defined on it.
     private static @Nullable ValueFormat formatOf(Schema schema, boolean decimalsAsNumbers) {
-        return switch (requireNonNullElse(schema.name(), "")) {
-            case Decimal.LOGICAL_NAME ->
-                decimalsAsNumbers
-                        ? (value, out) -> out.writeNumber((BigDecimal) value)
-                        : (value, out) -> out.writeBinary(Decimal.fromLogical(schema, (BigDecimal) value));
-            case Date.LOGICAL_NAME -> (value, out) -> out.writeNumber(Date.fromLogical(schema, (java.util.Date) value));
-            case Time.LOGICAL_NAME -> (value, out) -> out.writeNumber(Time.fromLogical(schema, (java.util.Date) value));
-            case Timestamp.LOGICAL_NAME -> (value, out) -> out.writeNumber(((java.util.Date) value).getTime());
-            default ->
-                switch (schema.type()) {
-                    case STRING -> (value, out) -> out.writeString((String) value);
-                    case INT8, INT16, INT32, INT64 -> (value, out) -> out.writeNumber(((Number) value).longValue());
-                    case FLOAT32 -> (value, out) -> out.writeNumber((float) value);
-                    case FLOAT64 -> (value, out) -> out.writeNumber((double) value);
-                    case BOOLEAN -> (value, out) -> out.writeBoolean((boolean) value);
-                    case BYTES, ARRAY, MAP, STRUCT -> null;
-                };
-        };
-    }
+  return switch (requireNonNullElse(schema.name(), "")) {
+    case Decimal.LOGICAL_NAME -> decimalsAsNumbers ? ValueFormat.DECIMAL_NUMBER : ValueFormat.DECIMAL_BYTES;
+    case Date.LOGICAL_NAME -> ValueFormat.DATE;
+    case Time.LOGICAL_NAME -> ValueFormat.TIME;
+    case Timestamp.LOGICAL_NAME -> ValueFormat.TIMESTAMP;
+    default -> switch (schema.type()) {
+      case STRING -> ValueFormat.STRING;
+      case INT8, INT16, INT32, INT64 -> ValueFormat.WHOLE;
+      case FLOAT32 -> ValueFormat.FLOAT;
+      case FLOAT64 -> ValueFormat.DOUBLE;
+      case BOOLEAN -> ValueFormat.BOOLEAN;
+      case BYTES, ARRAY, MAP, STRUCT -> null;
+    };
+  };
+}
+
+@SuppressWarnings("JavaUtilDate") // Connect's logical types are defined on it.
+private static void write(Object value, Member member, JsonGenerator out) throws IOException {
+  Schema schema = member.field.schema();
+  switch (member.format) {
+    case STRING -> out.writeString((String) value);
+    case WHOLE -> out.writeNumber(((Number) value).longValue());
+    case FLOAT -> out.writeNumber((float) value);
+    case DOUBLE -> out.writeNumber((double) value);
+    case BOOLEAN -> out.writeBoolean((boolean) value);
+    case DATE -> out.writeNumber(Date.fromLogical(schema, (java.util.Date) value));
+    case TIME -> out.writeNumber(Time.fromLogical(schema, (java.util.Date) value));
+    case TIMESTAMP -> out.writeNumber(((java.util.Date) value).getTime());
+    case DECIMAL_NUMBER -> out.writeNumber((BigDecimal) value);
+    case DECIMAL_BYTES -> out.writeBinary(Decimal.fromLogical(schema, (BigDecimal) value));
+  }
+}
 
     /** Null if a field that is required has no value. */
     byte @Nullable [] write(Struct struct) {
@@ -98,13 +107,13 @@ final class StructWriter {
             JsonGenerator out = idle != null ? idle : JSON.createGenerator(bytes);
             idle = null;
             bytes.reset();
-            bytes.writeBytes(start);
+            bytes.write(start);
             out.writeStartObject();
             for (Member member : members) {
                 Object value = struct.get(member.field);
                 out.writeFieldName(member.name);
                 if (value != null) {
-                    member.format.write(value, out);
+                    write(value, member, out);
                 } else if (member.field.schema().isOptional()) {
                     out.writeNull();
                 } else {

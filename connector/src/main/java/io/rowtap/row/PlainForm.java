@@ -15,26 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The way in which programs write a value of some type, which can be read straight from a parser's characters. */
 public enum PlainForm {
-    TEXT(Value::text),
-    WHOLE(value -> whole(value.chars(), false)),
-    FLOATING(value -> floating(value, false)),
-    UNPADDED_WHOLE(value -> whole(value.chars(), true)),
-    UNPADDED_FLOATING(value -> floating(value, true)),
-    TRUTH(value -> truth(value.chars())),
-    INSTANT(value -> instant(value.chars())),
-    NONE(value -> null);
-
-    private interface ScalarReader {
-        @Nullable
-        Object read(Value value) throws IOException;
-    }
-
-    @SuppressWarnings("ImmutableEnumChecker") // It has no state.
-    private final ScalarReader reader;
-
-    PlainForm(ScalarReader reader) {
-        this.reader = reader;
-    }
+    TEXT, WHOLE, FLOATING, UNPADDED_WHOLE, UNPADDED_FLOATING, TRUTH, INSTANT, NONE;
 
     private static final char[] TRUE = "true".toCharArray();
     private static final char[] FALSE = "false".toCharArray();
@@ -50,8 +31,21 @@ public enum PlainForm {
     /** Null if the value is written in another way, which {@link Conversions} then reads or refuses. */
     public @Nullable Object read(Value value) throws IOException {
         Kind kind = value.kind();
-        return kind == Kind.NULL || kind.isContainer() ? null : reader.read(value);
-    }
+        if (kind == Kind.NULL || kind.isContainer() || this == NONE) {
+  return null;
+}
+return this == TEXT ? value.text() : parse(value, kind, value.chars());
+}
+
+private @Nullable Object parse(Value value, Kind kind, Chars text) {
+  return switch (this) {
+    case WHOLE, UNPADDED_WHOLE -> whole(text, this == UNPADDED_WHOLE);
+    case FLOATING, UNPADDED_FLOATING -> floating(text, kind, value.decimals(), this == UNPADDED_FLOATING);
+    case TRUTH -> truth(text);
+    case INSTANT -> instant(text);
+    case TEXT, NONE -> null;
+  };
+}
 
     private static @Nullable Long whole(Chars text, boolean unpadded) {
         int first = text.length() > 0 && text.charAt(0) == '-' ? 1 : 0;
@@ -70,11 +64,10 @@ public enum PlainForm {
         return first == 0 ? number : -number;
     }
 
-    private static @Nullable Double floating(Value value, boolean unpadded) throws IOException {
-        Chars text = value.chars();
+    private static @Nullable Double floating(Chars text, Kind kind, Numbers.Decimals decimals, boolean unpadded) {
         // To a JSON parser, NaN and the infinities are numbers too.
-        boolean plain = (value.kind() == Kind.NUMBER && text.charAt(text.length() - 1) <= '9')
-                || (value.decimals() == Numbers.Decimals.POINT && isDecimal(text));
+        boolean plain = (kind == Kind.NUMBER && text.charAt(text.length() - 1) <= '9')
+                || (decimals == Numbers.Decimals.POINT && isDecimal(text));
         if (!plain || (unpadded && Numbers.hasLeadingZeros(text))) {
             return null;
         }

@@ -7,7 +7,9 @@ import java.util.Arrays;
  * parse it. This is a view of another's array, which its owner moves from value to value.
  */
 public sealed class Chars implements CharSequence permits CharsBuilder {
-    char[] array = {};
+    private static final char[] NONE = {};
+
+char[] array = NONE;
     int end;
     private int start;
 
