@@ -1,4 +1,5 @@
 package io.rowtap.connect;
+import java.util.function.Supplier;
 
 import io.rowtap.RowtapException;
 import io.rowtap.output.Message;
@@ -18,11 +19,11 @@ final class RecordQueue implements Output {
     /** Connect can only stop a task between polls. */
     private static final long POLL_WAIT_MS = 200;
 
-    private record Batch(List<SourceRecord> records, long bytes) {}
+    private record Batch(Supplier<List<SourceRecord>> records, int rows, long bytes) {}
 
     private final Records converter = new Records();
     private final Deque<Batch> queue = new ArrayDeque<>();
-    private final List<SourceRecord> urgent = new ArrayList<>();
+    private final List<Message> urgent = new ArrayList<>();
     private int rows;
     private long bytes;
     private @Nullable RowtapException failure;
@@ -30,36 +31,42 @@ final class RecordQueue implements Output {
 
     @Override
     public void emit(List<Message> messages) throws InterruptedException {
-        put(messages, converter.convert(messages));
+        put(messages, () -> converter.convert(messages));
     }
 
     @Override
     public void emit(List<Message> messages, Runnable delivered) throws InterruptedException {
-        put(messages, converter.convert(messages, delivered));
+        put(messages, () -> converter.convert(messages, delivered));
     }
 
-    private void put(List<Message> messages, List<SourceRecord> records) throws InterruptedException {
-        long size = 0;
-        for (Message message : messages) {
-            size += message.row().weight();
-        }
-        put(new Batch(records, size));
-    }
+    /** Records are made by the thread that has time: the reader if the task's has work waiting, and else the task's. */
+private void put(List<Message> messages, Supplier<List<SourceRecord>> records) throws InterruptedException {
+  long size = 0;
+  for (Message message : messages) {
+    size += message.row().weight();
+  }
+  List<SourceRecord> made = isEmpty() ? null : records.get();
+  put(new Batch(made == null ? records : () -> made, messages.size(), size));
+}
+
+private synchronized boolean isEmpty() {
+  return queue.isEmpty();
+}
 
     private synchronized void put(Batch batch) throws InterruptedException {
         while (failure != null
-                || (!queue.isEmpty() && (rows + batch.records.size() > MAX_ROWS || bytes + batch.bytes > MAX_BYTES))) {
+                || (!queue.isEmpty() && (rows + batch.rows > MAX_ROWS || bytes + batch.bytes > MAX_BYTES))) {
             wait();
         }
         queue.add(batch);
-        rows += batch.records.size();
+        rows += batch.rows;
         bytes += batch.bytes;
         notifyAll();
     }
 
     @Override
     public synchronized void emitFirst(Message message) {
-        urgent.addAll(converter.convert(List.of(message)));
+        urgent.add(message);
         notifyAll();
     }
 
@@ -76,36 +83,40 @@ final class RecordQueue implements Output {
         notifyAll();
     }
 
-    /** A failure is reported only after the rows that were read before it. */
-    @SuppressWarnings("WaitNotInLoop") // Waking early only makes Connect poll again.
-    synchronized @Nullable List<SourceRecord> take(int mostRows) throws InterruptedException {
-        polls++;
-        notifyAll();
-        if (queue.isEmpty() && urgent.isEmpty() && failure == null) {
-            wait(POLL_WAIT_MS);
-        }
-        if (!urgent.isEmpty()) {
-            List<SourceRecord> first = List.copyOf(urgent);
-            urgent.clear();
-            return first;
-        }
-        if (queue.isEmpty()) {
-            if (failure != null) {
-                throw forConnect(failure);
-            }
-            return null;
-        }
-        // With exactly-once support each poll is a transaction, so batches that have been waiting go together.
-        List<SourceRecord> records = new ArrayList<>();
-        do {
-            Batch batch = queue.remove();
-            records.addAll(batch.records);
-            bytes -= batch.bytes;
-        } while (!queue.isEmpty() && records.size() + queue.element().records.size() <= mostRows);
-        rows -= records.size();
-        notifyAll();
-        return records;
-    }
+    /** Null if there is nothing. A failure is reported only after the rows that were read before it. */
+@Nullable List<SourceRecord> take(int mostRows) throws InterruptedException {
+  List<SourceRecord> records = new ArrayList<>();
+  takeBatches(mostRows).forEach(batch -> records.addAll(batch.records.get()));
+  return records.isEmpty() ? null : records;
+}
+
+@SuppressWarnings("WaitNotInLoop") // Waking early only makes Connect poll again.
+private synchronized List<Batch> takeBatches(int mostRows) throws InterruptedException {
+  polls++;
+  notifyAll();
+  if (queue.isEmpty() && urgent.isEmpty() && failure == null) {
+    wait(POLL_WAIT_MS);
+  }
+  if (!urgent.isEmpty()) {
+    List<Message> first = List.copyOf(urgent);
+    urgent.clear();
+    return List.of(new Batch(() -> converter.convert(first), first.size(), 0));
+  } else if (queue.isEmpty() && failure != null) {
+    throw forConnect(failure);
+  }
+  // With exactly-once support each poll is a transaction, so batches that have been waiting go together.
+  List<Batch> taken = new ArrayList<>();
+  int count = 0;
+  while (!queue.isEmpty() && (taken.isEmpty() || count + queue.element().rows <= mostRows)) {
+    Batch batch = queue.remove();
+    taken.add(batch);
+    count += batch.rows;
+    bytes -= batch.bytes;
+  }
+  rows -= count;
+  notifyAll();
+  return taken;
+}
 
     static ConnectException forConnect(RowtapException cause) {
         ConnectException failure = new ConnectException(cause.getMessage());

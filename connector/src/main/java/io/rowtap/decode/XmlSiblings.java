@@ -67,7 +67,9 @@ final class XmlSiblings {
 
     /** Counts a member, and gives its index among those of its name. */
     int count(PathNode node) {
-        counts = node.position < counts.length ? counts : Arrays.copyOf(counts, 2 * node.position + 1);
+        if (node.position >= counts.length) {
+  counts = Arrays.copyOf(counts, 2 * node.position + 1);
+}
         return counts[node.position]++;
     }
 
