@@ -49,6 +49,7 @@ final class PathNode {
     final boolean hasColumnsBelow;
     private final @Nullable String memberName;
     private final PathNode[] children;
+private final boolean hasElements;
     private final Map<String, PathNode> members = new HashMap<>();
     private final Map<Integer, PathNode> elements = new HashMap<>();
 
@@ -111,6 +112,7 @@ final class PathNode {
         }
         matches = Collections.unmodifiableMap(queries);
         anyMember = any;
+hasElements = !elements.isEmpty();
         walksElements = any != null || members.keySet().stream().anyMatch(name -> !Numbers.isPlain(name, 9, false));
         hasColumnsBelow = Stream.of(children).anyMatch(child -> child.columns.length > 0 || child.hasColumnsBelow);
     }
@@ -132,7 +134,7 @@ final class PathNode {
 
     @Nullable
     PathNode element(int index) {
-        return elements.isEmpty() ? null : elements.get(index);
+        return hasElements ? elements.get(index) : null;
     }
 
     boolean hasMembers() {
@@ -140,7 +142,7 @@ final class PathNode {
     }
 
     boolean hasElements() {
-        return !elements.isEmpty();
+        return hasElements;
     }
 
     int childCount() {

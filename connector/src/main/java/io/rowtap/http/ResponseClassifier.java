@@ -37,6 +37,7 @@ public final class ResponseClassifier {
     public static final ResponseClassifier PLAIN = new ResponseClassifier(Settings.of(Map.of()));
 
     private final Condition errors;
+private final List<Probe> headerErrors;
     private final boolean looksForErrors;
     private final ReplyRule retry;
     private final ReplyRule empty;
@@ -49,7 +50,8 @@ public final class ResponseClassifier {
                         looksForErrors ? TOP_LEVEL_ERRORS.stream() : Stream.empty())
                 .toList());
 
-        this.retry = settings.find(HttpSettings.RETRY_WHEN).orElse(ReplyRule.NONE);
+        this.headerErrors = errors.alternatives().stream().filter(probe -> probe.path().text().startsWith(HEADER)).toList();
+this.retry = settings.find(HttpSettings.RETRY_WHEN).orElse(ReplyRule.NONE);
         this.empty = settings.find(HttpSettings.EMPTY_WHEN).orElse(ReplyRule.NONE);
     }
 
@@ -152,12 +154,14 @@ public final class ResponseClassifier {
     }
 
     private Optional<String> inHeaders(Reply reply) {
-        return errors.alternatives().stream()
-                .filter(probe -> probe.path().text().startsWith(HEADER))
-                .flatMap(probe -> reply.headers().values(probe.path().text().substring(HEADER.length())).stream()
-                        .filter(value -> probe.holds(Cell.string(value)))
-                        .map(value -> probe.path() + " is " + RowtapException.excerpt(value)))
-                .findFirst();
+        for (Probe probe : headerErrors) {
+  for (String value : reply.headers().values(probe.path().text().substring(HEADER.length()))) {
+    if (probe.holds(Cell.string(value))) {
+      return Optional.of(probe.path() + " is " + RowtapException.excerpt(value));
+    }
+  }
+}
+return Optional.empty();
     }
 
     public static @Nullable Duration askedWait(Reply reply) {

@@ -1,4 +1,5 @@
 package io.rowtap.path;
+import io.rowtap.token.Cell;
 
 import io.rowtap.RowtapException;
 import io.rowtap.settings.Type;
@@ -28,9 +29,12 @@ public record Condition(List<Probe> alternatives) {
 
     /** What makes it hold, for a message: {@code /status is failed}. Empty if it does not hold. */
     public Optional<String> evidence(Envelope envelope) {
-        return alternatives.stream()
-                .flatMap(probe -> envelope.find(probe).stream()
-                        .map(value -> probe.path() + " is " + RowtapException.excerpt(value.text())))
-                .findFirst();
+        for (Probe probe : alternatives) {
+  Optional<Cell> value = envelope.find(probe);
+  if (value.isPresent()) {
+    return Optional.of(probe.path() + " is " + RowtapException.excerpt(value.get().text()));
+  }
+}
+return Optional.empty();
     }
 }

@@ -158,9 +158,9 @@ public final class ReplyBudget {
         }
 
         private long costWith(long more) {
-            LongSummaryStatistics bytes = LongStream.concat(
-                            replies.values().stream().mapToLong(Long::longValue), LongStream.of(more))
-                    .summaryStatistics();
+            LongSummaryStatistics bytes = new LongSummaryStatistics();
+bytes.accept(more);
+replies.values().forEach(bytes::accept);
             return bytes.getSum() + Math.min(8 * bytes.getMax(), MOST_FOR_ROWS);
         }
 

@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The reading of one page: its tries, and the delivery of its rows. */
 final class PageRead implements RowDecoder.Receiver {
-    private final HttpSource source;
+    private static final Set<Integer> REFUSALS_OF_OVERLAP = Set.of(400, 404, 416, 422);
+
+private final HttpSource source;
     private final RestResource resource;
     private final TableSession session;
     private final ReadRequest request;
@@ -154,7 +156,7 @@ final class PageRead implements RowDecoder.Receiver {
 
     /** Some sources take only offsets that are a multiple of the page size. */
     private boolean refusesOverlap(Reply answer) {
-        return Set.of(400, 404, 416, 422).contains(answer.status()) && guard.giveUpOverlap();
+        return REFUSALS_OF_OVERLAP.contains(answer.status()) && guard.giveUpOverlap();
     }
 
     private Envelope decode(Reply answer) throws IOException {
