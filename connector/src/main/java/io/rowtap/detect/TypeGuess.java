@@ -24,10 +24,6 @@ import java.util.stream.Stream;
 
 /** Chooses the narrowest type that holds every value of a sample exactly. Whatever is doubtful stays text. */
 public final class TypeGuess {
-    /** Codes, phone numbers and ids that only look like numbers: +47 22, 12E345, (555). */
-    private static final Pattern CODE =
-            Pattern.compile("\\+\\d{6,}|\\+.*\\h.*|\\d+[eE]\\d+|\\(\\d+\\)|[\\d\\h]+\\h\\d+");
-
     private static final Pattern WHOLE = Pattern.compile("[-+]?[\\d,.'\\u2019]+");
     private static final Pattern UNIT = Pattern.compile("\\p{Sc}");
 
@@ -125,13 +121,13 @@ public final class TypeGuess {
             boolean readable = cell.kind() == Kind.NUMBER
                     || (cell.kind() != Kind.STRING
                             && !Numbers.hasLeadingZeros(text)
-                            && (!CODE.matcher(text).matches() || isSpacedNumber(cell)));
+                            && !Numbers.mayBeCode(text));
             BigDecimal number = readable ? Numbers.parse(text, cell.decimals()) : null;
             if (number == null) {
                 return Optional.empty();
             }
             numbers.add(number);
-            whole &= number.scale() == 0 && (WHOLE.matcher(text).matches() || isSpacedNumber(cell));
+            whole &= number.scale() == 0 && (WHOLE.matcher(text).matches() || Numbers.isSpaced(text));
         }
         // Amounts in several currencies would lose their meaning.
         Stream<MatchResult> currencies =
@@ -148,11 +144,6 @@ public final class TypeGuess {
         return !whole && numbers.stream().allMatch(TypeGuess::fitsDouble)
                 ? Optional.of(ColumnType.of(Base.DOUBLE))
                 : decimal(numbers);
-    }
-
-    /** Only a no-break space surely groups digits; a plain one may be part of a phone number. */
-    private static boolean isSpacedNumber(Cell cell) {
-        return cell.text().matches("-?[1-9]\\d{0,2}([\\u00a0\\u202f]\\d{3})+");
     }
 
     private static boolean fitsDouble(BigDecimal number) {

@@ -1,4 +1,5 @@
 package io.rowtap.token;
+import java.util.regex.Pattern;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -38,6 +39,8 @@ public final class Body implements Closeable {
     public static final String ZIP = "PK\3\4";
     public static final String XLS = "\320\317\021\340";
 
+private static final Pattern QUERY_OF_LINK = Pattern.compile("(?i)(https?:[^\\s\"<>?]*+\\?)[^\\s\"<>]++");
+
     /**
      * What is known of a body beside its bytes.
      *
@@ -55,11 +58,14 @@ public final class Body implements Closeable {
             return new Label(name, name, "", null, List.of());
         }
 
-        /** For a message: the start of a text from the body, unless it may have a value that is dropped or hashed. */
+        /**
+ * For a message: the start of a text from the body, unless it may have a value that is dropped or hashed. A link is
+ * shown without its query, which may be a signature.
+ */
         public String excerpt(String text) {
             return hiddenWords.stream().anyMatch(text.toLowerCase(Locale.ROOT)::contains)
                     ? "a text that is not shown, as it may have a hidden column"
-                    : RowtapException.excerpt(text);
+                    : RowtapException.excerpt(QUERY_OF_LINK.matcher(text).replaceAll("$1***"));
         }
 
         /** For UTF-8 that has been made of this body, in a format that is yet to be found. */
