@@ -1,7 +1,7 @@
 package io.rowtap.avro;
+import io.rowtap.Version;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import io.rowtap.avro.SchemaDecoders.Decoding;
 import java.io.ByteArrayOutputStream;
@@ -44,7 +44,7 @@ public final class AvroConverter implements Converter, Versioned {
 
     @Override
     public String version() {
-        return requireNonNullElse(AvroConverter.class.getPackage().getImplementationVersion(), "unknown");
+        return Version.current();
     }
 
     @Override

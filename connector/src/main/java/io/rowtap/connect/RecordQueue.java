@@ -1,5 +1,4 @@
 package io.rowtap.connect;
-import java.util.function.Supplier;
 
 import io.rowtap.RowtapException;
 import io.rowtap.output.Message;
@@ -8,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -40,18 +40,18 @@ final class RecordQueue implements Output {
     }
 
     /** Records are made by the thread that has time: the reader if the task's has work waiting, and else the task's. */
-private void put(List<Message> messages, Supplier<List<SourceRecord>> records) throws InterruptedException {
-  long size = 0;
-  for (Message message : messages) {
-    size += message.row().weight();
-  }
-  List<SourceRecord> made = isEmpty() ? null : records.get();
-  put(new Batch(made == null ? records : () -> made, messages.size(), size));
-}
+    private void put(List<Message> messages, Supplier<List<SourceRecord>> records) throws InterruptedException {
+        long size = 0;
+        for (Message message : messages) {
+            size += message.row().weight();
+        }
+        List<SourceRecord> made = isEmpty() ? null : records.get();
+        put(new Batch(made == null ? records : () -> made, messages.size(), size));
+    }
 
-private synchronized boolean isEmpty() {
-  return queue.isEmpty();
-}
+    private synchronized boolean isEmpty() {
+        return queue.isEmpty();
+    }
 
     private synchronized void put(Batch batch) throws InterruptedException {
         while (failure != null
@@ -84,39 +84,40 @@ private synchronized boolean isEmpty() {
     }
 
     /** Null if there is nothing. A failure is reported only after the rows that were read before it. */
-@Nullable List<SourceRecord> take(int mostRows) throws InterruptedException {
-  List<SourceRecord> records = new ArrayList<>();
-  takeBatches(mostRows).forEach(batch -> records.addAll(batch.records.get()));
-  return records.isEmpty() ? null : records;
-}
+    @Nullable
+    List<SourceRecord> take(int mostRows) throws InterruptedException {
+        List<SourceRecord> records = new ArrayList<>();
+        takeBatches(mostRows).forEach(batch -> records.addAll(batch.records.get()));
+        return records.isEmpty() ? null : records;
+    }
 
-@SuppressWarnings("WaitNotInLoop") // Waking early only makes Connect poll again.
-private synchronized List<Batch> takeBatches(int mostRows) throws InterruptedException {
-  polls++;
-  notifyAll();
-  if (queue.isEmpty() && urgent.isEmpty() && failure == null) {
-    wait(POLL_WAIT_MS);
-  }
-  if (!urgent.isEmpty()) {
-    List<Message> first = List.copyOf(urgent);
-    urgent.clear();
-    return List.of(new Batch(() -> converter.convert(first), first.size(), 0));
-  } else if (queue.isEmpty() && failure != null) {
-    throw forConnect(failure);
-  }
-  // With exactly-once support each poll is a transaction, so batches that have been waiting go together.
-  List<Batch> taken = new ArrayList<>();
-  int count = 0;
-  while (!queue.isEmpty() && (taken.isEmpty() || count + queue.element().rows <= mostRows)) {
-    Batch batch = queue.remove();
-    taken.add(batch);
-    count += batch.rows;
-    bytes -= batch.bytes;
-  }
-  rows -= count;
-  notifyAll();
-  return taken;
-}
+    @SuppressWarnings("WaitNotInLoop") // Waking early only makes Connect poll again.
+    private synchronized List<Batch> takeBatches(int mostRows) throws InterruptedException {
+        polls++;
+        notifyAll();
+        if (queue.isEmpty() && urgent.isEmpty() && failure == null) {
+            wait(POLL_WAIT_MS);
+        }
+        if (!urgent.isEmpty()) {
+            List<Message> first = List.copyOf(urgent);
+            urgent.clear();
+            return List.of(new Batch(() -> converter.convert(first), first.size(), 0));
+        } else if (queue.isEmpty() && failure != null) {
+            throw forConnect(failure);
+        }
+        // With exactly-once support each poll is a transaction, so batches that have been waiting go together.
+        List<Batch> taken = new ArrayList<>();
+        int count = 0;
+        while (!queue.isEmpty() && (taken.isEmpty() || count + queue.element().rows <= mostRows)) {
+            Batch batch = queue.remove();
+            taken.add(batch);
+            count += batch.rows;
+            bytes -= batch.bytes;
+        }
+        rows -= count;
+        notifyAll();
+        return taken;
+    }
 
     static ConnectException forConnect(RowtapException cause) {
         ConnectException failure = new ConnectException(cause.getMessage());

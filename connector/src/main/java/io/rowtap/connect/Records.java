@@ -1,4 +1,5 @@
 package io.rowtap.connect;
+import io.rowtap.row.LayoutCache;
 
 import io.rowtap.output.Message;
 import io.rowtap.row.Column;
@@ -11,7 +12,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -38,18 +38,11 @@ public final class Records {
         return convert(messages, null);
     }
 
-    @SuppressWarnings("ReferenceEquality") // Rows of one shape share their layout, and hashing one is slow.
     List<SourceRecord> convert(List<Message> messages, @Nullable Runnable delivered) {
         List<SourceRecord> records = new ArrayList<>(messages.size());
-        IdentityHashMap<Layout, Schemas> inBatch = new IdentityHashMap<>(4);
-        Layout layout = null;
-        Schemas schemas = null;
+        LayoutCache<Schemas> schemas = new LayoutCache<>(layout -> known.computeIfAbsent(layout, Schemas::new));
         for (Message message : messages) {
-            if (schemas == null || message.row().layout() != layout) {
-                layout = message.row().layout();
-                schemas = inBatch.computeIfAbsent(layout, first -> known.computeIfAbsent(first, Schemas::new));
-            }
-            records.add(schemas.record(message, delivered));
+            records.add(schemas.get(message.row().layout()).record(message, delivered));
         }
         return records;
     }

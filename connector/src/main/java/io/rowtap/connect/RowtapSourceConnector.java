@@ -1,7 +1,7 @@
 package io.rowtap.connect;
+import io.rowtap.Version;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtap.RowtapException;
@@ -41,10 +41,6 @@ public final class RowtapSourceConnector extends SourceConnector {
     private int mostTasks;
     private @Nullable CollectionWatch watch;
 
-    static String packageVersion() {
-        return requireNonNullElse(RowtapSourceConnector.class.getPackage().getImplementationVersion(), "unknown");
-    }
-
     static Plan runnablePlan(Map<String, String> config) {
         try {
             return Plan.complete(config, FileRoots.ofThisProcess());
@@ -55,7 +51,7 @@ public final class RowtapSourceConnector extends SourceConnector {
 
     @Override
     public String version() {
-        return packageVersion();
+        return Version.current();
     }
 
     @Override

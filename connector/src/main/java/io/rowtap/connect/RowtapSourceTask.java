@@ -1,4 +1,5 @@
 package io.rowtap.connect;
+import io.rowtap.Version;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,7 +26,7 @@ public final class RowtapSourceTask extends SourceTask {
 
     @Override
     public String version() {
-        return RowtapSourceConnector.packageVersion();
+        return Version.current();
     }
 
     @Override

@@ -1,4 +1,5 @@
 package io.rowtap.decode;
+import io.rowtap.row.LayoutCache;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -11,7 +12,6 @@ import io.rowtap.row.Row;
 import io.rowtap.row.TimePrecision;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,15 +30,14 @@ public final class NanoColumns {
 
     /** The times of one layout that get a sibling here, and those that have needed neither that nor a warning. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    private record Times(Layout input, Layout output, int[] fine, int[] coarse) {}
+    private record Times(Layout output, int[] fine, int[] coarse) {}
 
     private final @Nullable InferredSchema inferred;
     private final Set<DataPath> declared;
     private final Runnable changed;
     private final Consumer<String> warnings;
     private final Set<DataPath> warnedOf = new HashSet<>();
-    private final IdentityHashMap<Layout, Times> known = new IdentityHashMap<>();
-    private @Nullable Times latest;
+    private final LayoutCache<Times> known = new LayoutCache<>(this::timesOf);
 
     /**
      * @param inferred null if the table gets no columns beyond the declared ones
@@ -61,16 +60,9 @@ public final class NanoColumns {
                 time.path().forNanos());
     }
 
-    @SuppressWarnings("ReferenceEquality") // Rows with the same columns share their layout.
     public Row apply(Row row) {
         List<Column> columns = row.layout().columns();
-        if (latest == null || latest.input != row.layout()) {
-            if (known.size() > 100) {
-                known.clear();
-            }
-            latest = known.computeIfAbsent(row.layout(), this::timesOf);
-        }
-        Times times = latest;
+        Times times = known.get(row.layout());
         for (int column : times.coarse) {
             if (TimePrecision.lostNanos(row.get(column), columns.get(column).type()) != 0) {
                 foundFine(columns.get(column));
@@ -108,7 +100,6 @@ public final class NanoColumns {
                     + "cut, set it to milliseconds");
         }
         known.clear();
-        latest = null;
     }
 
     /** Whether a time's further digits are sent in a column of their own, are of no interest, or have been warned of. */
@@ -141,7 +132,6 @@ public final class NanoColumns {
         Stream<Column> siblings =
                 names.stream().skip(columns.size()).map(name -> new Column(name, ColumnType.of(ColumnType.Base.LONG)));
         return new Times(
-                layout,
                 new Layout(
                         layout.table(),
                         Stream.concat(columns.stream(), siblings).toList()),

@@ -49,7 +49,7 @@ final class PathNode {
     final boolean hasColumnsBelow;
     private final @Nullable String memberName;
     private final PathNode[] children;
-private final boolean hasElements;
+    private final boolean hasElements;
     private final Map<String, PathNode> members = new HashMap<>();
     private final Map<Integer, PathNode> elements = new HashMap<>();
 
@@ -112,7 +112,7 @@ private final boolean hasElements;
         }
         matches = Collections.unmodifiableMap(queries);
         anyMember = any;
-hasElements = !elements.isEmpty();
+        hasElements = !elements.isEmpty();
         walksElements = any != null || members.keySet().stream().anyMatch(name -> !Numbers.isPlain(name, 9, false));
         hasColumnsBelow = Stream.of(children).anyMatch(child -> child.columns.length > 0 || child.hasColumnsBelow);
     }

@@ -68,8 +68,8 @@ final class XmlSiblings {
     /** Counts a member, and gives its index among those of its name. */
     int count(PathNode node) {
         if (node.position >= counts.length) {
-  counts = Arrays.copyOf(counts, 2 * node.position + 1);
-}
+            counts = Arrays.copyOf(counts, 2 * node.position + 1);
+        }
         return counts[node.position]++;
     }
 

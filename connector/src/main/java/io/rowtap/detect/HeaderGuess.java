@@ -1,5 +1,4 @@
 package io.rowtap.detect;
-import java.util.regex.Pattern;
 
 import io.rowtap.RowtapException;
 import io.rowtap.text.Dates;
@@ -9,6 +8,7 @@ import io.rowtap.token.Line;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,9 +16,9 @@ import java.util.stream.Stream;
 /** Finds the header among the first lines of a file, below any title. Where two lines could be it, it refuses. */
 public final class HeaderGuess {
     private static final Pattern RULE = Pattern.compile("[-=+ ]{4,}");
-private static final Pattern DIGIT = Pattern.compile("\\d");
+    private static final Pattern DIGIT = Pattern.compile("\\d");
 
-private HeaderGuess() {}
+    private HeaderGuess() {}
 
     /** Whether it is the row of dashes that a report draws under its header. */
     public static boolean isRule(Line line) {
@@ -144,6 +144,8 @@ private HeaderGuess() {}
     }
 
     static boolean isValue(String field) {
-  return DIGIT.matcher(field).find() && (Numbers.parse(field, Numbers.Decimals.COMMA) != null || Dates.parse(field.strip(), Dates.Order.DMY) != null);
-}
+        return DIGIT.matcher(field).find()
+                && (Numbers.parse(field, Numbers.Decimals.COMMA) != null
+                        || Dates.parse(field.strip(), Dates.Order.DMY) != null);
+    }
 }

@@ -24,10 +24,10 @@ public final class SeparatorGuess {
     /** A comma, unless another delimiter fits better. */
     public static String delimiter(String text) {
         if (DELIMITERS.stream().noneMatch(other -> !other.equals(",") && text.contains(other))) {
-  return ",";
-}
-String table = text.lines().dropWhile(line -> line.startsWith("#")).collect(joining("\n"));
-return bestDelimiter(table.lines().count() > 1 ? table : text).orElse(",");
+            return ",";
+        }
+        String table = text.lines().dropWhile(line -> line.startsWith("#")).collect(joining("\n"));
+        return bestDelimiter(table.lines().count() > 1 ? table : text).orElse(",");
     }
 
     /** The delimiter that splits the most lines into the same number of fields. */

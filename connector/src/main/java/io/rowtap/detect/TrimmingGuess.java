@@ -1,10 +1,10 @@
 package io.rowtap.detect;
-import java.util.Arrays;
 
 import io.rowtap.text.Numbers;
 import io.rowtap.token.Line;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.Arrays;
 import java.util.Currency;
 import java.util.List;
 import java.util.Optional;
@@ -35,18 +35,18 @@ public final class TrimmingGuess {
         return !NO_VALUE.matcher(field).matches() && !HeaderGuess.isValue(field);
     }
 
-    
+    /** The words that a line has in columns where the rows have numbers or dates, and no word. */
+    private static List<String> wordsAmongValues(Line line, List<Line> rows) {
+        return IntStream.range(0, line.width())
+                .filter(column -> isWord(at(line, column)) && hasOnlyValues(rows, column))
+                .mapToObj(column -> at(line, column))
+                .toList();
+    }
 
-/** The words that a line has in columns where the rows have numbers or dates, and no word. */
-private static List<String> wordsAmongValues(Line line, List<Line> rows) {
-  return IntStream.range(0, line.width()).filter(column -> isWord(at(line, column)) && hasOnlyValues(rows, column))
-     .mapToObj(column -> at(line, column)).toList();
-}
-
-private static boolean hasOnlyValues(List<Line> rows, int column) {
-  return rows.stream().noneMatch(row -> isWord(at(row, column)))
-     && rows.stream().anyMatch(row -> HeaderGuess.isValue(at(row, column)));
-}
+    private static boolean hasOnlyValues(List<Line> rows, int column) {
+        return rows.stream().noneMatch(row -> isWord(at(row, column)))
+                && rows.stream().anyMatch(row -> HeaderGuess.isValue(at(row, column)));
+    }
 
     private static boolean lacksUsualField(Line line, List<Line> rows, int column) {
         return at(line, column).isEmpty()
@@ -140,7 +140,8 @@ private static boolean hasOnlyValues(List<Line> rows, int column) {
                 && !(areAll
                         && rows.size() > 2
                         && IntStream.of(filled)
-                                .allMatch(column -> Arrays.binarySearch(words, column) >= 0 || Numbers.parse(at(line, column), decimals) != null))) {
+                                .allMatch(column -> Arrays.binarySearch(words, column) >= 0
+                                        || Numbers.parse(at(line, column), decimals) != null))) {
             return false;
         }
         int digits = IntStream.of(filled)

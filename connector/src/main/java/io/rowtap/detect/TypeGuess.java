@@ -119,9 +119,7 @@ public final class TypeGuess {
         for (Cell cell : values) {
             String text = cell.text().strip();
             boolean readable = cell.kind() == Kind.NUMBER
-                    || (cell.kind() != Kind.STRING
-                            && !Numbers.hasLeadingZeros(text)
-                            && !Numbers.mayBeCode(text));
+                    || (cell.kind() != Kind.STRING && !Numbers.hasLeadingZeros(text) && !Numbers.mayBeCode(text));
             BigDecimal number = readable ? Numbers.parse(text, cell.decimals()) : null;
             if (number == null) {
                 return Optional.empty();

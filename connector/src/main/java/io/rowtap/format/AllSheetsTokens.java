@@ -60,17 +60,17 @@ final class AllSheetsTokens extends Tokens {
         this.sheet = sheet;
         this.at = at;
         this.table = table;
- standOnOwn();
-}
+        standOnOwn();
+    }
 
-/** For any value but a sheet's field. */
-private void standOnOwn() {
-  switch (at) {
-    case SHEET_NAME -> standOn(COLUMN, Kind.STRING);
-    case ROW -> standOn("", Kind.OBJECT);
-    default -> standOn("", Kind.ARRAY);
-  }
-}
+    /** For any value but a sheet's field. */
+    private void standOnOwn() {
+        switch (at) {
+            case SHEET_NAME -> standOn(COLUMN, Kind.STRING);
+            case ROW -> standOn("", Kind.OBJECT);
+            default -> standOn("", Kind.ARRAY);
+        }
+    }
 
     @Override
     public boolean next() throws IOException {
@@ -82,13 +82,13 @@ private void standOnOwn() {
             case END -> StandsOn.END;
         };
         if (at != StandsOn.FIELD) {
-  standOnOwn();
-} else if (table().name().equals(COLUMN)) {
+            standOnOwn();
+        } else if (table().name().equals(COLUMN)) {
             throw new RowtapException("sheet " + sheet + " has a column " + COLUMN
                     + ", which sheet=* adds. Rename it with column.names, or set sheet to one name");
-} else {
-  standOn(table().name(), table().kind());
-}
+        } else {
+            standOn(table().name(), table().kind());
+        }
         return at != StandsOn.BETWEEN_ROWS && at != StandsOn.END;
     }
 
@@ -122,8 +122,6 @@ private void standOnOwn() {
     private Tokens table() {
         return requireNonNull(table);
     }
-
-    
 
     @Override
     public String text() throws IOException {

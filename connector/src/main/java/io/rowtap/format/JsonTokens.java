@@ -40,7 +40,6 @@ public final class JsonTokens extends Tokens {
 
     private final JsonParser parser;
     private final Chars view = new Chars();
-    
 
     private JsonTokens(JsonParser parser) {
         this.parser = parser;
@@ -67,7 +66,7 @@ public final class JsonTokens extends Tokens {
             // In an array this moves to the next element, and gives null.
             String member = parser.nextFieldName();
             JsonToken token = member == null ? parser.currentToken() : parser.nextToken();
-            
+
             if (token == null || token.isStructEnd()) {
                 return false;
             }
@@ -79,14 +78,12 @@ public final class JsonTokens extends Tokens {
                 case VALUE_TRUE, VALUE_FALSE -> Kind.BOOLEAN;
                 default -> Kind.NULL;
             };
-standOn(member == null ? "" : member, kind);
+            standOn(member == null ? "" : member, kind);
             return true;
         } catch (JsonProcessingException | CharConversionException e) {
             throw malformed(e);
         }
     }
-
-    
 
     @Override
     public String text() throws IOException {

@@ -20,16 +20,17 @@ final class PackedFields extends AbstractList<String> {
     /** Whether there are several fields and the last starts with text, so that the line is surely not blank. */
     boolean isFull() {
         int last = ends.length - 1;
-return last > 0 && ends[last] > start(last) && !Character.isWhitespace(text[start(last)]);
+        return last > 0 && ends[last] > start(last) && !Character.isWhitespace(text[start(last)]);
     }
 
     /** Points the view at a field, and returns it. */
     Chars show(int field, Chars view) {
-        return view.show(text, start(field), ends[field] - start(field)); }
+        return view.show(text, start(field), ends[field] - start(field));
+    }
 
-private int start(int field) {
-  return field == 0 ? 0 : ends[field - 1];
-}
+    private int start(int field) {
+        return field == 0 ? 0 : ends[field - 1];
+    }
 
     @Override
     public String get(int field) {

@@ -44,8 +44,8 @@ final class TableTokens extends Tokens {
     private Line line = new Line(0, List.of(), null);
     private int field = -1;
 
-/** How many fields of the line have a name. */
-private int fieldCount;
+    /** How many fields of the line have a name. */
+    private int fieldCount;
 
     /** Takes over the lines, and reads the first of them to find the header. */
     TableTokens(Lines all, TableOptions options, String separator) throws IOException {
@@ -121,8 +121,8 @@ private int fieldCount;
 
     /** A formula without a result hides a name that the table may need: in the header, or in a line above that is as full. */
     private void checkHeader(Line top, List<Line> first) {
-        boolean hasItsNames =
-                !options.names().isEmpty() || (!options.expected().isEmpty() && names().containsAll(options.expected()));
+        boolean hasItsNames = !options.names().isEmpty()
+                || (!options.expected().isEmpty() && names().containsAll(options.expected()));
         if (!options.hasHeader() || hasItsNames) {
             return;
         }
@@ -167,38 +167,38 @@ private int fieldCount;
         doubts = original.doubts;
         names = original.names;
         line = original.line;
-fieldCount = original.fieldCount;
+        fieldCount = original.fieldCount;
         field = original.depth == 3 ? original.field : -1;
         depth = original.depth == 3 ? 3 : 2;
- if (depth == 3) {
-   standOnField();
- } else {
-   standOn("", Kind.OBJECT);
- }
-}
+        if (depth == 3) {
+            standOnField();
+        } else {
+            standOn("", Kind.OBJECT);
+        }
+    }
 
     @Override
     public boolean next() throws IOException {
         if (depth == 2 || depth == 3) {
             depth = ++field < fieldCount ? 3 : 1;
- if (depth == 3) {
-   standOnField();
- }
- return depth == 3;
- }
- if (depth == 1) {
-   depth = nextLine() ? 2 : 4;
-   standOn("", Kind.OBJECT);
-   return depth == 2;
- }
- depth = depth == 0 ? 1 : depth;
- standOn("", Kind.ARRAY);
- return depth == 1;
-}
+            if (depth == 3) {
+                standOnField();
+            }
+            return depth == 3;
+        }
+        if (depth == 1) {
+            depth = nextLine() ? 2 : 4;
+            standOn("", Kind.OBJECT);
+            return depth == 2;
+        }
+        depth = depth == 0 ? 1 : depth;
+        standOn("", Kind.ARRAY);
+        return depth == 1;
+    }
 
-private void standOnField() {
-  standOn(names[field], line.kinds() == null ? Kind.TEXT : line.kinds().get(field));
-}
+    private void standOnField() {
+        standOn(names[field], line.kinds() == null ? Kind.TEXT : line.kinds().get(field));
+    }
 
     private boolean nextLine() throws IOException {
         Line next = lines.next();
@@ -214,8 +214,10 @@ private void standOnField() {
         // An extra field is a new column where no stray delimiter can be its cause, or no names are given.
         boolean widens =
                 next.kinds() != null || (!options.hasHeader() && options.names().isEmpty());
-        if (widens && next.width() > names.length) { names = options.fieldNames(header, next.width()).toArray(String[]::new); }
-fieldCount = Math.min(next.fields().size(), names.length);
+        if (widens && next.width() > names.length) {
+            names = options.fieldNames(header, next.width()).toArray(String[]::new);
+        }
+        fieldCount = Math.min(next.fields().size(), names.length);
         return true;
     }
 
@@ -232,8 +234,6 @@ fieldCount = Math.min(next.fields().size(), names.length);
         return doubts;
     }
 
-    
-
     @Override
     public String text() {
         return line.fields().get(field);
@@ -246,7 +246,9 @@ fieldCount = Math.min(next.fields().size(), names.length);
 
     @Override
     public Numbers.Decimals decimals() {
-        return line.kinds() != null && depth == 3 && line.kinds().get(field) == Kind.NUMBER ? Numbers.Decimals.POINT : decimals;
+        return line.kinds() != null && depth == 3 && line.kinds().get(field) == Kind.NUMBER
+                ? Numbers.Decimals.POINT
+                : decimals;
     }
 
     @Override
@@ -278,5 +280,6 @@ fieldCount = Math.min(next.fields().size(), names.length);
     }
 
     List<String> names() {
-        return List.of(names); }
+        return List.of(names);
+    }
 }

@@ -91,14 +91,14 @@ final class XmlTokens extends Tokens {
 
     private int depth;
     private String fullName = "";
-private boolean hasPrefix;
+    private boolean hasPrefix;
     private String attributeValue = "";
     /** Whether the text stood before the current element's first child, and so is its first member. */
     private boolean textAhead;
 
     private XmlTokens(XMLStreamReader reader) {
         this.reader = reader;
-standOn("", Kind.OBJECT);
+        standOn("", Kind.OBJECT);
     }
 
     static Tokens open(Body body, @Nullable Charset charset) throws IOException {
@@ -118,7 +118,10 @@ standOn("", Kind.OBJECT);
             at = first ? At.DOCUMENT : at;
             return first;
         }
-        if (at == At.TAG) { kind(); } if (nextAttribute()) {
+        if (at == At.TAG) {
+            kind();
+        }
+        if (nextAttribute()) {
             return true;
         }
         boolean between = tagAhead ? textAhead : readText(true);
@@ -130,23 +133,26 @@ standOn("", Kind.OBJECT);
         tagAhead = false;
         int event = reader.getEventType();
         if (event != START_ELEMENT) {
-  at = event == END_DOCUMENT ? At.AFTER_DOCUMENT : At.BETWEEN;
-  return false;
-}
-at = At.TAG;
-fullName = reader.getLocalName();
-int colon = fullName.indexOf(':');
-hasPrefix = colon >= 0;
-standOn(hasPrefix ? fullName.substring(colon + 1) : fullName, null);
-return true;
-}
+            at = event == END_DOCUMENT ? At.AFTER_DOCUMENT : At.BETWEEN;
+            return false;
+        }
+        at = At.TAG;
+        fullName = reader.getLocalName();
+        int colon = fullName.indexOf(':');
+        hasPrefix = colon >= 0;
+        standOn(hasPrefix ? fullName.substring(colon + 1) : fullName, null);
+        return true;
+    }
 
     private boolean nextAttribute() {
         while (nextAttribute < attributes.size()) {
             String attribute = attributes.get(nextAttribute++);
             attributeValue = attributes.get(nextAttribute++);
             if (!isMarkup(attribute)) {
-                return standOnText( At.ATTRIBUTE, attributeNames.computeIfAbsent(attribute, own -> ("@" + own.substring(own.indexOf(':') + 1)).intern()));
+                return standOnText(
+                        At.ATTRIBUTE,
+                        attributeNames.computeIfAbsent(
+                                attribute, own -> ("@" + own.substring(own.indexOf(':') + 1)).intern()));
             }
         }
         return false;
@@ -158,25 +164,25 @@ return true;
     }
 
     private boolean standOnText(At place, String name) {
-  at = place;
-  fullName = name;
-  hasPrefix = false;
-  standOn(name, Kind.TEXT);
-  return true;
-}
+        at = place;
+        fullName = name;
+        hasPrefix = false;
+        standOn(name, Kind.TEXT);
+        return true;
+    }
 
-@Override
-public String fullName() {
-  return fullName;
-}
+    @Override
+    public String fullName() {
+        return fullName;
+    }
 
-@Override
-public boolean hasPrefix() {
-  return hasPrefix;
-}
+    @Override
+    public boolean hasPrefix() {
+        return hasPrefix;
+    }
 
-@Override
-protected Kind lookInside() throws IOException {
+    @Override
+    protected Kind lookInside() throws IOException {
         boolean attributed = false;
         boolean nil = false;
         attributes.clear();
@@ -192,11 +198,11 @@ protected Kind lookInside() throws IOException {
         readText(false);
         at = At.ELEMENT;
         boolean hasChildren = reader.getEventType() == START_ELEMENT;
-textAhead = hasChildren && !text.isBlank();
-tagAhead = hasChildren || (attributed && !nil);
-nextAttribute = tagAhead ? 0 : attributes.size();
-return hasChildren ? Kind.OBJECT : nil ? Kind.NULL : attributed ? Kind.ATTRIBUTED_TEXT : Kind.TEXT;
-}
+        textAhead = hasChildren && !text.isBlank();
+        tagAhead = hasChildren || (attributed && !nil);
+        nextAttribute = tagAhead ? 0 : attributes.size();
+        return hasChildren ? Kind.OBJECT : nil ? Kind.NULL : attributed ? Kind.ATTRIBUTED_TEXT : Kind.TEXT;
+    }
 
     /** Reads up to the next tag, and tells whether there was text. */
     private boolean readText(boolean dropBlank) throws IOException {
@@ -265,13 +271,14 @@ return hasChildren ? Kind.OBJECT : nil ? Kind.NULL : attributed ? Kind.ATTRIBUTE
     }
 
     /** The depth that the reader has once the current element is closed. */
-    private int depthOutside() throws IOException { return at == At.TAG ? depth - 1 : kind() == Kind.OBJECT ? depth - 2 : depth;
+    private int depthOutside() throws IOException {
+        return at == At.TAG ? depth - 1 : kind() == Kind.OBJECT ? depth - 2 : depth;
     }
 
     private void leaveElement() {
-if (at == At.TAG) {
-  standOn(name(), Kind.NULL);
-}
+        if (at == At.TAG) {
+            standOn(name(), Kind.NULL);
+        }
         at = At.BETWEEN;
         tagAhead = false;
         textAhead = false;

@@ -37,7 +37,7 @@ public final class ResponseClassifier {
     public static final ResponseClassifier PLAIN = new ResponseClassifier(Settings.of(Map.of()));
 
     private final Condition errors;
-private final List<Probe> headerErrors;
+    private final List<Probe> headerErrors;
     private final boolean looksForErrors;
     private final ReplyRule retry;
     private final ReplyRule empty;
@@ -50,8 +50,10 @@ private final List<Probe> headerErrors;
                         looksForErrors ? TOP_LEVEL_ERRORS.stream() : Stream.empty())
                 .toList());
 
-        this.headerErrors = errors.alternatives().stream().filter(probe -> probe.path().text().startsWith(HEADER)).toList();
-this.retry = settings.find(HttpSettings.RETRY_WHEN).orElse(ReplyRule.NONE);
+        this.headerErrors = errors.alternatives().stream()
+                .filter(probe -> probe.path().text().startsWith(HEADER))
+                .toList();
+        this.retry = settings.find(HttpSettings.RETRY_WHEN).orElse(ReplyRule.NONE);
         this.empty = settings.find(HttpSettings.EMPTY_WHEN).orElse(ReplyRule.NONE);
     }
 
@@ -155,13 +157,13 @@ this.retry = settings.find(HttpSettings.RETRY_WHEN).orElse(ReplyRule.NONE);
 
     private Optional<String> inHeaders(Reply reply) {
         for (Probe probe : headerErrors) {
-  for (String value : reply.headers().values(probe.path().text().substring(HEADER.length()))) {
-    if (probe.holds(Cell.string(value))) {
-      return Optional.of(probe.path() + " is " + RowtapException.excerpt(value));
-    }
-  }
-}
-return Optional.empty();
+            for (String value : reply.headers().values(probe.path().text().substring(HEADER.length()))) {
+                if (probe.holds(Cell.string(value))) {
+                    return Optional.of(probe.path() + " is " + RowtapException.excerpt(value));
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     public static @Nullable Duration askedWait(Reply reply) {

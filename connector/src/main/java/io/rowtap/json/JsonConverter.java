@@ -1,6 +1,5 @@
 package io.rowtap.json;
-
-import static java.util.Objects.requireNonNullElse;
+import io.rowtap.Version;
 
 import java.util.HashMap;
 import java.util.Map;
@@ -35,7 +34,7 @@ public final class JsonConverter implements Converter, HeaderConverter, Versione
 
     @Override
     public String version() {
-        return requireNonNullElse(JsonConverter.class.getPackage().getImplementationVersion(), "unknown");
+        return Version.current();
     }
 
     @Override

@@ -26,7 +26,18 @@ import org.jspecify.annotations.Nullable;
 final class StructWriter {
     private static final JsonFactory JSON = new JsonFactory().setRootValueSeparator(null);
 
-    private enum ValueFormat { STRING, WHOLE, FLOAT, DOUBLE, BOOLEAN, DATE, TIME, TIMESTAMP, DECIMAL_NUMBER, DECIMAL_BYTES }
+    private enum ValueFormat {
+        STRING,
+        WHOLE,
+        FLOAT,
+        DOUBLE,
+        BOOLEAN,
+        DATE,
+        TIME,
+        TIMESTAMP,
+        DECIMAL_NUMBER,
+        DECIMAL_BYTES
+    }
 
     private record Member(Field field, SerializedString name, ValueFormat format) {}
 
@@ -68,38 +79,39 @@ final class StructWriter {
     }
 
     private static @Nullable ValueFormat formatOf(Schema schema, boolean decimalsAsNumbers) {
-  return switch (requireNonNullElse(schema.name(), "")) {
-    case Decimal.LOGICAL_NAME -> decimalsAsNumbers ? ValueFormat.DECIMAL_NUMBER : ValueFormat.DECIMAL_BYTES;
-    case Date.LOGICAL_NAME -> ValueFormat.DATE;
-    case Time.LOGICAL_NAME -> ValueFormat.TIME;
-    case Timestamp.LOGICAL_NAME -> ValueFormat.TIMESTAMP;
-    default -> switch (schema.type()) {
-      case STRING -> ValueFormat.STRING;
-      case INT8, INT16, INT32, INT64 -> ValueFormat.WHOLE;
-      case FLOAT32 -> ValueFormat.FLOAT;
-      case FLOAT64 -> ValueFormat.DOUBLE;
-      case BOOLEAN -> ValueFormat.BOOLEAN;
-      case BYTES, ARRAY, MAP, STRUCT -> null;
-    };
-  };
-}
+        return switch (requireNonNullElse(schema.name(), "")) {
+            case Decimal.LOGICAL_NAME -> decimalsAsNumbers ? ValueFormat.DECIMAL_NUMBER : ValueFormat.DECIMAL_BYTES;
+            case Date.LOGICAL_NAME -> ValueFormat.DATE;
+            case Time.LOGICAL_NAME -> ValueFormat.TIME;
+            case Timestamp.LOGICAL_NAME -> ValueFormat.TIMESTAMP;
+            default ->
+                switch (schema.type()) {
+                    case STRING -> ValueFormat.STRING;
+                    case INT8, INT16, INT32, INT64 -> ValueFormat.WHOLE;
+                    case FLOAT32 -> ValueFormat.FLOAT;
+                    case FLOAT64 -> ValueFormat.DOUBLE;
+                    case BOOLEAN -> ValueFormat.BOOLEAN;
+                    case BYTES, ARRAY, MAP, STRUCT -> null;
+                };
+        };
+    }
 
-@SuppressWarnings("JavaUtilDate") // Connect's logical types are defined on it.
-private static void write(Object value, Member member, JsonGenerator out) throws IOException {
-  Schema schema = member.field.schema();
-  switch (member.format) {
-    case STRING -> out.writeString((String) value);
-    case WHOLE -> out.writeNumber(((Number) value).longValue());
-    case FLOAT -> out.writeNumber((float) value);
-    case DOUBLE -> out.writeNumber((double) value);
-    case BOOLEAN -> out.writeBoolean((boolean) value);
-    case DATE -> out.writeNumber(Date.fromLogical(schema, (java.util.Date) value));
-    case TIME -> out.writeNumber(Time.fromLogical(schema, (java.util.Date) value));
-    case TIMESTAMP -> out.writeNumber(((java.util.Date) value).getTime());
-    case DECIMAL_NUMBER -> out.writeNumber((BigDecimal) value);
-    case DECIMAL_BYTES -> out.writeBinary(Decimal.fromLogical(schema, (BigDecimal) value));
-  }
-}
+    @SuppressWarnings("JavaUtilDate") // Connect's logical types are defined on it.
+    private static void write(Object value, Member member, JsonGenerator out) throws IOException {
+        Schema schema = member.field.schema();
+        switch (member.format) {
+            case STRING -> out.writeString((String) value);
+            case WHOLE -> out.writeNumber(((Number) value).longValue());
+            case FLOAT -> out.writeNumber((float) value);
+            case DOUBLE -> out.writeNumber((double) value);
+            case BOOLEAN -> out.writeBoolean((boolean) value);
+            case DATE -> out.writeNumber(Date.fromLogical(schema, (java.util.Date) value));
+            case TIME -> out.writeNumber(Time.fromLogical(schema, (java.util.Date) value));
+            case TIMESTAMP -> out.writeNumber(((java.util.Date) value).getTime());
+            case DECIMAL_NUMBER -> out.writeNumber((BigDecimal) value);
+            case DECIMAL_BYTES -> out.writeBinary(Decimal.fromLogical(schema, (BigDecimal) value));
+        }
+    }
 
     /** Null if a field that is required has no value. */
     byte @Nullable [] write(Struct struct) {

@@ -1,13 +1,12 @@
 package io.rowtap.mark;
+import io.rowtap.row.LayoutCache;
 
 import io.rowtap.RowtapException;
 import io.rowtap.row.ColumnType;
-import io.rowtap.row.Layout;
 import io.rowtap.row.Row;
 import io.rowtap.row.TopRows;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Settings;
-import java.util.IdentityHashMap;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,7 @@ public final class NamedColumn {
 
     private final Setting<String> setting;
     private final @Nullable String name;
-    private final IdentityHashMap<Layout, Integer> found = new IdentityHashMap<>();
+    private final LayoutCache<Integer> indexes;
     private @Nullable String ownTable;
     private @Nullable Object last;
     private final TopRows tops = new TopRows();
@@ -29,6 +28,7 @@ public final class NamedColumn {
     public NamedColumn(Setting<String> setting, @Nullable String name) {
         this.setting = setting;
         this.name = name;
+        this.indexes = new LayoutCache<>(layout -> name == null ? -1 : layout.indexOf(name));
     }
 
     /**
@@ -60,6 +60,6 @@ public final class NamedColumn {
     }
 
     private int in(Row row) {
-        return name == null ? -1 : found.computeIfAbsent(row.layout(), layout -> layout.indexOf(name));
+        return indexes.get(row.layout());
     }
 }

@@ -1,8 +1,8 @@
 package io.rowtap.path;
-import io.rowtap.token.Cell;
 
 import io.rowtap.RowtapException;
 import io.rowtap.settings.Type;
+import io.rowtap.token.Cell;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -30,11 +30,12 @@ public record Condition(List<Probe> alternatives) {
     /** What makes it hold, for a message: {@code /status is failed}. Empty if it does not hold. */
     public Optional<String> evidence(Envelope envelope) {
         for (Probe probe : alternatives) {
-  Optional<Cell> value = envelope.find(probe);
-  if (value.isPresent()) {
-    return Optional.of(probe.path() + " is " + RowtapException.excerpt(value.get().text()));
-  }
-}
-return Optional.empty();
+            Optional<Cell> value = envelope.find(probe);
+            if (value.isPresent()) {
+                return Optional.of(probe.path() + " is "
+                        + RowtapException.excerpt(value.get().text()));
+            }
+        }
+        return Optional.empty();
     }
 }

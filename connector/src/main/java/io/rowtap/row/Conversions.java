@@ -116,8 +116,8 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder, Set<String> nullWo
         if (type.guessed() && Numbers.hasLeadingZeros(text)) {
             throw new ConversionException("as a number it would lose its leading zeros");
         } else if (type.guessed() && kind != Kind.NUMBER && Numbers.mayBeCode(text)) {
-  throw new ConversionException("it may be a phone number or a code, and no number");
-}
+            throw new ConversionException("it may be a phone number or a code, and no number");
+        }
         return switch (type.base()) {
             case STRING -> text;
             case LONG -> whole(number(text, decimals));

@@ -15,7 +15,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The way in which programs write a value of some type, which can be read straight from a parser's characters. */
 public enum PlainForm {
-    TEXT, WHOLE, FLOATING, UNPADDED_WHOLE, UNPADDED_FLOATING, TRUTH, INSTANT, NONE;
+    TEXT,
+    WHOLE,
+    FLOATING,
+    UNPADDED_WHOLE,
+    UNPADDED_FLOATING,
+    TRUTH,
+    INSTANT,
+    NONE;
 
     private static final char[] TRUE = "true".toCharArray();
     private static final char[] FALSE = "false".toCharArray();
@@ -32,20 +39,20 @@ public enum PlainForm {
     public @Nullable Object read(Value value) throws IOException {
         Kind kind = value.kind();
         if (kind == Kind.NULL || kind.isContainer() || this == NONE) {
-  return null;
-}
-return this == TEXT ? value.text() : parse(value, kind, value.chars());
-}
+            return null;
+        }
+        return this == TEXT ? value.text() : parse(value, kind, value.chars());
+    }
 
-private @Nullable Object parse(Value value, Kind kind, Chars text) {
-  return switch (this) {
-    case WHOLE, UNPADDED_WHOLE -> whole(text, this == UNPADDED_WHOLE);
-    case FLOATING, UNPADDED_FLOATING -> floating(text, kind, value.decimals(), this == UNPADDED_FLOATING);
-    case TRUTH -> truth(text);
-    case INSTANT -> instant(text);
-    case TEXT, NONE -> null;
-  };
-}
+    private @Nullable Object parse(Value value, Kind kind, Chars text) {
+        return switch (this) {
+            case WHOLE, UNPADDED_WHOLE -> whole(text, this == UNPADDED_WHOLE);
+            case FLOATING, UNPADDED_FLOATING -> floating(text, kind, value.decimals(), this == UNPADDED_FLOATING);
+            case TRUTH -> truth(text);
+            case INSTANT -> instant(text);
+            case TEXT, NONE -> null;
+        };
+    }
 
     private static @Nullable Long whole(Chars text, boolean unpadded) {
         int first = text.length() > 0 && text.charAt(0) == '-' ? 1 : 0;

@@ -8,7 +8,6 @@ import io.rowtap.settings.Settings;
 import io.rowtap.text.Escaping;
 import io.rowtap.text.Spelling;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,8 +21,7 @@ public final class Projection {
     private final Settings settings;
     private final boolean inferred;
     private final int maxRowBytes;
-    private final IdentityHashMap<Layout, Mapping> mappings = new IdentityHashMap<>();
-    private @Nullable Mapping latest;
+    private final LayoutCache<Mapping> mappings = new LayoutCache<>(this::newMapping);
 
     /** What is done to the rows of one layout. If no columns are picked, all are sent. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -39,12 +37,12 @@ public final class Projection {
 
     /** The layout that rows of the given one are sent with. */
     public Layout output(Layout input) {
-        return mappingOf(input).output;
+        return mappings.get(input).output;
     }
 
     @SuppressWarnings("ReferenceEquality") // An output that equals its input is the same instance.
     public Row apply(Row row) {
-        Mapping mapping = mappingOf(row.layout());
+        Mapping mapping = mappings.get(row.layout());
         Row ready = mapping.picked.length > 0
                 ? row.with(mapping.output, pick(row, mapping.picked))
                 : mapping.output == mapping.input ? row : row.with(mapping.output);
@@ -84,18 +82,6 @@ public final class Projection {
             values[i] = row.get(columns[i]);
         }
         return values;
-    }
-
-    @SuppressWarnings(
-            "ReferenceEquality") // Rows with the same columns share their layout, and comparing columns is slow.
-    private Mapping mappingOf(Layout input) {
-        if (latest == null || latest.input != input) {
-            if (mappings.size() > 100) {
-                mappings.clear();
-            }
-            latest = mappings.computeIfAbsent(input, this::newMapping);
-        }
-        return latest;
     }
 
     /** The columns that are sent, under their new names, each with its place in the input. */

@@ -1,6 +1,5 @@
 package io.rowtap.sent;
-
-import static java.util.Objects.requireNonNull;
+import io.rowtap.row.LayoutCache;
 
 import io.rowtap.row.Layout;
 import io.rowtap.row.Row;
@@ -9,9 +8,7 @@ import io.rowtap.text.Numbers;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.IdentityHashMap;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,13 +21,15 @@ public final class RowVersions {
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Names(long[] hashes, int[] counted, int[] keys) {}
 
-    private final @Nullable Queries queries;
     private final long statement;
-    private final IdentityHashMap<Layout, Names> ofSent = new IdentityHashMap<>();
-    private final IdentityHashMap<Layout, Names> ofRead = new IdentityHashMap<>();
+    private final LayoutCache<Names> ofSent = new LayoutCache<>(
+            layout -> namesOf(layout, IntStream.range(0, layout.columns().size())));
+    private final @Nullable LayoutCache<Names> ofRead;
 
     public RowVersions(@Nullable Queries queries) {
-        this.queries = queries;
+        this.ofRead = queries == null
+                ? null
+                : new LayoutCache<>(layout -> namesOf(layout, IntStream.of(queries.columnsRead(layout))));
         this.statement = queries == null ? 0 : hash(queries.first().selection());
     }
 
@@ -41,9 +40,8 @@ public final class RowVersions {
      * @param ready the same row as it would be sent
      */
     public long of(Row read, Row ready) {
-        long values = queries == null
-                ? sum(ready, sent(ready).hashes, sent(ready).counted)
-                : sum(read, read(read).hashes, read(read).counted);
+        Names names = ofRead == null ? ofSent.get(ready.layout()) : ofRead.get(read.layout());
+        long values = sum(ofRead == null ? ready : read, names.hashes, names.counted);
         String problem = ready.problem();
         return mix(
                 values + statement,
@@ -51,13 +49,12 @@ public final class RowVersions {
     }
 
     public boolean isKeyed(Row ready) {
-        return sent(ready).keys.length > 0 && ready.problem() == null;
+        return ofSent.get(ready.layout()).keys.length > 0 && ready.problem() == null;
     }
 
     public long keyOf(Row ready) {
-        return mix(
-                sum(ready, sent(ready).hashes, sent(ready).keys),
-                hash(ready.layout().table()));
+        Names names = ofSent.get(ready.layout());
+        return mix(sum(ready, names.hashes, names.keys), hash(ready.layout().table()));
     }
 
     /** What tells a row from the others of one list: its key, or else the fingerprint. */
@@ -65,38 +62,16 @@ public final class RowVersions {
         return isKeyed(row) ? keyOf(row) : fingerprint;
     }
 
-    private Names sent(Row row) {
-        return namesOf(
-                ofSent,
-                row.layout(),
-                layout -> IntStream.range(0, layout.columns().size()).toArray());
-    }
-
-    private Names read(Row row) {
-        return namesOf(ofRead, row.layout(), requireNonNull(queries)::columnsRead);
-    }
-
-    private static Names namesOf(IdentityHashMap<Layout, Names> known, Layout layout, Function<Layout, int[]> counted) {
-        Names names = known.get(layout);
-        if (names == null) {
-            if (known.size() > 100) {
-                known.clear();
-            }
-            // A column that drift has added counts in the place of the one that it took over from.
-            Set<Integer> superseded = layout.superseded();
-            names = new Names(
-                    IntStream.range(0, layout.columns().size())
-                            .mapToLong(column -> hash(layout.columns()
-                                    .get(layout.originOf(column))
-                                    .name()))
-                            .toArray(),
-                    IntStream.of(counted.apply(layout))
-                            .filter(column -> !superseded.contains(column))
-                            .toArray(),
-                    layout.keyIndexes());
-            known.put(layout, names);
-        }
-        return names;
+    /** A column that drift has added counts in the place of the one that it took over from. */
+    private static Names namesOf(Layout layout, IntStream counted) {
+        Set<Integer> superseded = layout.superseded();
+        return new Names(
+                IntStream.range(0, layout.columns().size())
+                        .mapToLong(column -> hash(
+                                layout.columns().get(layout.originOf(column)).name()))
+                        .toArray(),
+                counted.filter(column -> !superseded.contains(column)).toArray(),
+                layout.keyIndexes());
     }
 
     private static long sum(Row row, long[] names, int[] columns) {

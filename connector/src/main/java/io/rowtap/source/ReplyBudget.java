@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import java.util.stream.LongStream;
 import org.apache.commons.io.function.IOSupplier;
 
 /**
@@ -159,8 +158,8 @@ public final class ReplyBudget {
 
         private long costWith(long more) {
             LongSummaryStatistics bytes = new LongSummaryStatistics();
-bytes.accept(more);
-replies.values().forEach(bytes::accept);
+            bytes.accept(more);
+            replies.values().forEach(bytes::accept);
             return bytes.getSum() + Math.min(8 * bytes.getMax(), MOST_FOR_ROWS);
         }
 

@@ -30,12 +30,13 @@ public final class Numbers {
             Pattern.compile("(\\d+|[1-9]\\d{0,2}([,'\\u2019\\h]\\d{3})+|[1-9]\\d?(,\\d\\d)+,\\d{3})(\\.\\d+)?");
     private static final Pattern WITH_COMMA = Pattern.compile("(\\d+|[1-9]\\d{0,2}([.'\\u2019\\h]\\d{3})+)(,\\d+)?");
 
-    private static final Pattern CODE = Pattern.compile("\\+\\d{6,}|\\+.*\\h.*|\\d+[eE]\\d+|\\(\\d+\\)|[\\d\\h]+\\h\\d+");
+    private static final Pattern CODE =
+            Pattern.compile("\\+\\d{6,}|\\+.*\\h.*|\\d+[eE]\\d+|\\(\\d+\\)|[\\d\\h]+\\h\\d+");
 
-/** Only a no-break space surely groups digits; a plain one may be part of a phone number. */
-private static final Pattern SPACED = Pattern.compile("-?[1-9]\\d{0,2}([\\u00a0\\u202f]\\d{3})+");
+    /** Only a no-break space surely groups digits; a plain one may be part of a phone number. */
+    private static final Pattern SPACED = Pattern.compile("-?[1-9]\\d{0,2}([\\u00a0\\u202f]\\d{3})+");
 
-private Numbers() {}
+    private Numbers() {}
 
     /** Whether the text is just digits, perhaps after a minus and with one point among them. */
     public static boolean isPlain(CharSequence text, int maxLength, boolean allowPoint) {
@@ -69,16 +70,16 @@ private Numbers() {}
     }
 
     /** Whether a text that reads as a number may as well be a code, a phone number or an id: +47 22, 12E345, (555). */
-public static boolean mayBeCode(String text) {
-  return CODE.matcher(text).matches() && !isSpaced(text);
-}
+    public static boolean mayBeCode(String text) {
+        return CODE.matcher(text).matches() && !isSpaced(text);
+    }
 
-/** Whether it is a whole number with spaces between its thousands. */
-public static boolean isSpaced(String text) {
-  return SPACED.matcher(text).matches();
-}
+    /** Whether it is a whole number with spaces between its thousands. */
+    public static boolean isSpaced(String text) {
+        return SPACED.matcher(text).matches();
+    }
 
-/** Null if the text is no number, or could be either of two. */
+    /** Null if the text is no number, or could be either of two. */
     public static @Nullable BigDecimal parse(String text, Decimals decimals) {
         if (text.length() > MAX_LENGTH) {
             return null;

@@ -1,5 +1,4 @@
 package io.rowtap.token;
-import java.util.regex.Pattern;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -22,6 +21,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.input.BOMInputStream;
@@ -39,7 +39,7 @@ public final class Body implements Closeable {
     public static final String ZIP = "PK\3\4";
     public static final String XLS = "\320\317\021\340";
 
-private static final Pattern QUERY_OF_LINK = Pattern.compile("(?i)(https?:[^\\s\"<>?]*+\\?)[^\\s\"<>]++");
+    private static final Pattern QUERY_OF_LINK = Pattern.compile("(?i)(https?:[^\\s\"<>?]*+\\?)[^\\s\"<>]++");
 
     /**
      * What is known of a body beside its bytes.
@@ -59,9 +59,9 @@ private static final Pattern QUERY_OF_LINK = Pattern.compile("(?i)(https?:[^\\s\
         }
 
         /**
- * For a message: the start of a text from the body, unless it may have a value that is dropped or hashed. A link is
- * shown without its query, which may be a signature.
- */
+         * For a message: the start of a text from the body, unless it may have a value that is dropped or hashed. A link is
+         * shown without its query, which may be a signature.
+         */
         public String excerpt(String text) {
             return hiddenWords.stream().anyMatch(text.toLowerCase(Locale.ROOT)::contains)
                     ? "a text that is not shown, as it may have a hidden column"

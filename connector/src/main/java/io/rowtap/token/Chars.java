@@ -9,7 +9,7 @@ import java.util.Arrays;
 public sealed class Chars implements CharSequence permits CharsBuilder {
     private static final char[] NONE = {};
 
-char[] array = NONE;
+    char[] array = NONE;
     int end;
     private int start;
 

@@ -173,16 +173,16 @@ class DriftTest {
         assertThat(rig.failure()).contains(later, "leading zeros", "column.type.v");
     }
 
-@ParameterizedTest
-@CsvSource({"22334455,+4722334455", "7,1E5", "7.5,+47 223 344", "7,(555)"})
-void aCodeIsNoNumberWhenItComesLateEither(String first, String later) {
-    api.always(FakeApi.ok("id,v\n1," + first + "\n2," + later).header("Content-Type", "text/csv"));
-    assertThat(Rig.table(api.url(), "", "row.scan.depth=1").run()).endsWith("{'id':2,'v':'" + later + "'}");
+    @ParameterizedTest
+    @CsvSource({"22334455,+4722334455", "7,1E5", "7.5,+47 223 344", "7,(555)"})
+    void aCodeIsNoNumberWhenItComesLateEither(String first, String later) {
+        api.always(FakeApi.ok("id,v\n1," + first + "\n2," + later).header("Content-Type", "text/csv"));
+        assertThat(Rig.table(api.url(), "", "row.scan.depth=1").run()).endsWith("{'id':2,'v':'" + later + "'}");
 
-    api.always(FakeApi.ok("id,v\n1," + first).header("Content-Type", "text/csv"));
-    Rig rig = Rig.table(api.url(), "");
-    assertThat(typeOf(rig.runRows().get(0), "v")).isNotEqualTo("string");
-    api.always(FakeApi.ok("id,v\n3," + later).header("Content-Type", "text/csv"));
-    assertThat(rig.failure()).contains(later, "phone number or a code", "column.type.v");
-}
+        api.always(FakeApi.ok("id,v\n1," + first).header("Content-Type", "text/csv"));
+        Rig rig = Rig.table(api.url(), "");
+        assertThat(typeOf(rig.runRows().get(0), "v")).isNotEqualTo("string");
+        api.always(FakeApi.ok("id,v\n3," + later).header("Content-Type", "text/csv"));
+        assertThat(rig.failure()).contains(later, "phone number or a code", "column.type.v");
+    }
 }

@@ -1,4 +1,5 @@
 package io.rowtap.source.document;
+import io.rowtap.row.LayoutCache;
 
 import static io.rowtap.source.document.IdOrder.ID;
 import static java.util.stream.Collectors.joining;
@@ -16,9 +17,7 @@ import io.rowtap.row.Layout;
 import io.rowtap.row.Row;
 import io.rowtap.row.RowSettings;
 import io.rowtap.settings.Settings;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +58,7 @@ final class IdTwins {
     private final Settings settings;
     private final MongoCollection<RawBsonDocument> collection;
     private final Function<FindIterable<RawBsonDocument>, List<RawBsonDocument>> fetchIds;
-    private final IdentityHashMap<Layout, Problems> problems = new IdentityHashMap<>();
+    private final LayoutCache<Problems> problems = new LayoutCache<>(this::problemsIn);
     private List<RawBsonDocument> page = List.of();
     private @Nullable List<RawBsonDocument> collectionEnds;
 
@@ -80,19 +79,8 @@ final class IdTwins {
     }
 
     /** Rows of the page, with a problem on each that has a twin. */
-    @SuppressWarnings("ReferenceEquality") // Rows with the same columns share their layout.
     List<Row> checked(List<Row> rows) {
-        List<Row> checked = new ArrayList<>(rows.size());
-        Layout layout = null;
-        Problems found = Problems.NONE;
-        for (Row row : rows) {
-            if (row.layout() != layout) {
-                layout = row.layout();
-                found = problems.computeIfAbsent(layout, this::problemsIn);
-            }
-            checked.add(found.applyTo(row));
-        }
-        return checked;
+        return rows.stream().map(row -> problems.get(row.layout()).applyTo(row)).toList();
     }
 
     private Problems problemsIn(Layout layout) {

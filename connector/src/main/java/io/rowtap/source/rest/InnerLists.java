@@ -1,4 +1,5 @@
 package io.rowtap.source.rest;
+import io.rowtap.row.LayoutCache;
 
 import io.rowtap.RowtapException;
 import io.rowtap.detect.PageSigns;
@@ -6,7 +7,6 @@ import io.rowtap.detect.PagingGuess;
 import io.rowtap.path.Envelope;
 import io.rowtap.row.Layout;
 import io.rowtap.row.Row;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,9 +32,9 @@ final class InnerLists {
 
     /** Where children are rows, a flag beside them has become a column of their parent. */
     private static Optional<String> flagOfChildren(List<Row> rows) {
-        IdentityHashMap<Layout, int[]> flags = new IdentityHashMap<>();
+        LayoutCache<int[]> flags = new LayoutCache<>(InnerLists::flagsIn);
         for (Row row : rows) {
-            for (int flag : flags.computeIfAbsent(row.layout(), InnerLists::flagsIn)) {
+            for (int flag : flags.get(row.layout())) {
                 if (Boolean.TRUE.equals(row.get(flag))) {
                     return Optional.of(row.layout().columns().get(flag).name() + " is true");
                 }

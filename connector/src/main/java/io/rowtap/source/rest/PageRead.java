@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class PageRead implements RowDecoder.Receiver {
     private static final Set<Integer> REFUSALS_OF_OVERLAP = Set.of(400, 404, 416, 422);
 
-private final HttpSource source;
+    private final HttpSource source;
     private final RestResource resource;
     private final TableSession session;
     private final ReadRequest request;
@@ -114,8 +114,7 @@ private final HttpSource source;
                         // A reply that was fetched ahead had the token of its time, so its 401 does not use up the one
                         // renewal.
                         renewed = !prepared.early();
-                    } else if (!excused && prepared.excused().getAsBoolean() && resource.classifier.isPassing(answer)) {
-                        excused = !prepared.early();
+
                     } else if (!refusesOverlap(answer)) {
                         envelope = decode(answer);
                         if (prepared.early() && recent.haveAnyOf(held)) {
@@ -137,11 +136,11 @@ private final HttpSource source;
                                     envelope.rowCount());
                 }
             } catch (RetriableSourceException e) {
-                if (delivery.rows() > 0
-                        || !prepared.early()
-                        || !prepared.excused().getAsBoolean()) {
+                if (delivery.rows() > 0 || excused || !prepared.excused().getAsBoolean()) {
                     throw e;
                 }
+                // As with a 401, a request that was made ahead does not use up the one try without a back-off.
+                excused = !prepared.early();
                 guard.startPage();
                 held = List.of();
             } catch (MalformedException e) {

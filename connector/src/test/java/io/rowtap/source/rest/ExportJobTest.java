@@ -108,12 +108,15 @@ class ExportJobTest {
     }
 
     @Test
-void aLinkInTheStatusOfAFailedJobIsShownWithoutItsSignature() {
-    statuses.addFirst(json("{'state':'Failed','partial':'https://files.example.com/a.csv?e=1\\u0026s=c2lnbmVk','error':'full'}"));
-    assertThat(job().failure()).contains("https://files.example.com/a.csv?***", "full").doesNotContain("c2lnbmVk");
-}
+    void aLinkInTheStatusOfAFailedJobIsShownWithoutItsSignature() {
+        statuses.addFirst(json(
+                "{'state':'Failed','partial':'https://files.example.com/a.csv?e=1\\u0026s=c2lnbmVk','error':'full'}"));
+        assertThat(job().failure())
+                .contains("https://files.example.com/a.csv?***", "full")
+                .doesNotContain("c2lnbmVk");
+    }
 
-@Test
+    @Test
     void aJobThatTheSourceHasForgottenIsStartedOnceMore() {
         statuses.addFirst(status(404, ""));
         statuses.addFirst(json("{'state':'Running'}"));
