@@ -1,12 +1,12 @@
 package io.rowtap.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.rowtap.RowtapException;
 import io.rowtap.cli.display.TextTable;
+import io.rowtap.cli.server.Exchanges;
 import io.rowtap.http.Origins;
 import io.rowtap.http.auth.AuthSettings;
 import io.rowtap.http.auth.OAuth;
@@ -29,15 +29,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import okhttp3.HttpUrl;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 @Command(name = "authorize", description = "Runs the OAuth browser flow for SOURCE, and prints a refresh token.")
 final class AuthorizeCommand extends SourceCommand {
     private static final Duration TIMEOUT = Duration.ofMinutes(10);
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    @Option(names = "--no-browser", description = "Only print the address to open.")
-    private boolean noBrowser;
+    @Mixin
+    private Browser browser;
 
     @Override
     void run(PrintWriter out, PrintWriter err) throws IOException, InterruptedException {
@@ -78,9 +78,7 @@ final class AuthorizeCommand extends SourceCommand {
         try {
             String page = client.authorizationUrl(redirectUrl, state, verifier).toString();
             err.println("Open this address and allow access:\n\n  " + page + "\n");
-            if (!noBrowser) {
-                Browser.open(page);
-            }
+            browser.open(page);
             String refreshToken =
                     client.redeem(code(callback), redirectUrl, verifier).refresh();
             if (refreshToken == null) {
@@ -98,18 +96,12 @@ final class AuthorizeCommand extends SourceCommand {
     /** Takes a request for the provider's redirect only if it has this flow's state. */
     private static void answer(HttpExchange exchange, String state, CompletableFuture<HttpUrl> callback)
             throws IOException {
-        HttpUrl url =
-                HttpUrl.get("http://localhost/?" + exchange.getRequestURI().getRawQuery());
+        HttpUrl url = Exchanges.queryOf(exchange);
         boolean expected = state.equals(url.queryParameter("state"));
         String message = expected
                 ? "Rowtap has its answer. You can close this page."
                 : "This is not the answer that Rowtap waits for.";
-        byte[] text = message.getBytes(UTF_8);
-        try (exchange) {
-            exchange.getResponseHeaders().set("Content-Type", "text/plain; charset=utf-8");
-            exchange.sendResponseHeaders(expected ? 200 : 400, text.length);
-            exchange.getResponseBody().write(text);
-        }
+        Exchanges.reply(exchange, expected ? 200 : 400, "text/plain", message);
         if (expected) {
             callback.complete(url);
         }

@@ -1,13 +1,18 @@
 package io.rowtap.cli;
 
 import java.io.IOException;
+import picocli.CommandLine.Option;
 
-/** Opens a page in the user's browser. */
+/** Opens a page in the user's browser, unless the user says not to. */
 final class Browser {
-    private Browser() {}
+    @Option(names = "--no-browser", description = "Only print the address to open.")
+    private boolean declined;
 
     /** Not java.awt.Desktop, which a headless JRE lacks. */
-    static void open(String url) {
+    void open(String url) {
+        if (declined) {
+            return;
+        }
         String opener = System.getProperty("os.name", "").startsWith("Mac") ? "open" : "xdg-open";
         try {
             new ProcessBuilder(opener, url)

@@ -2,12 +2,12 @@ package io.rowtap.cli;
 
 import io.rowtap.RowtapException;
 import io.rowtap.cli.display.TextTable;
+import io.rowtap.cli.draft.GivenValues;
 import io.rowtap.cli.draft.Literal;
 import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.cli.draft.RsdSecrets;
 import io.rowtap.cli.draft.ShareableRsd;
 import io.rowtap.cli.kafka.Providers;
-import io.rowtap.rsd.vendor.ScriptSettings;
 import io.rowtap.settings.ProviderReference;
 import java.io.PrintWriter;
 import java.util.ArrayList;
@@ -85,9 +85,7 @@ final class SecretOptions {
         config.forEach((key, value) -> {
             ProviderReference.in(value, false)
                     .forEach(reference -> written.put(reference.variable(), reference.text()));
-            if (ScriptSettings.CONNECTION.matches(key)) {
-                written.put(key.substring(ScriptSettings.CONNECTION.prefix().length()), value);
-            }
+            GivenValues.connectionOf(key).ifPresent(name -> written.put(name, value));
         });
         return Providers.resolve(written).entrySet().stream()
                 .filter(value -> !value.getValue().isBlank())

@@ -6,6 +6,7 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -20,16 +21,14 @@ final class UiCommand extends Subcommand {
     @Option(names = "--port", paramLabel = "PORT", description = "The port on 127.0.0.1 (default: a free one).")
     private int port;
 
-    @Option(names = "--no-browser", description = "Only print the address to open.")
-    private boolean noBrowser;
+    @Mixin
+    private Browser browser;
 
     @Override
     void run(PrintWriter out, PrintWriter err) throws IOException, InterruptedException {
         try (Workbench workbench = new Workbench(folder, port)) {
             out.printf("Profiles   %s%nWorkbench  %s%n", folder.toAbsolutePath().normalize(), workbench.url());
-            if (!noBrowser) {
-                Browser.open(workbench.url());
-            }
+            browser.open(workbench.url());
             new CountDownLatch(1).await();
         }
     }

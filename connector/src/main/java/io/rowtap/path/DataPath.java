@@ -135,7 +135,8 @@ public record DataPath(String text, boolean absolute, List<PathStep> steps) {
                 && (!absolute || steps.indexOf(new Name("json")) != 0);
     }
 
-    private static String write(PathStep step, boolean plain) {
+    /** One step as text: after a slash if it is to be plain, else as JSONPath has it. */
+    public static String write(PathStep step, boolean plain) {
         if (step instanceof Ending ending) {
             return plain ? "/" + ending.spelling : "['" + ending.spelling + "']";
         } else if (step == Special.PARENT && plain) {

@@ -1,12 +1,11 @@
 package io.rowtap.cli.demo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.rowtap.cli.server.Exchanges;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
@@ -42,7 +41,7 @@ public final class DemoApi implements AutoCloseable {
             throw new IOException("The demo API cannot listen on port " + address.getPort() + ": " + e.getMessage(), e);
         }
         server.createContext("/orders", this::serveOrders);
-        server.createContext("/products", exchange -> reply(exchange, 200, "application/xml", CATALOG));
+        server.createContext("/products", exchange -> Exchanges.reply(exchange, 200, "application/xml", CATALOG));
         server.start();
     }
 
@@ -59,9 +58,10 @@ public final class DemoApi implements AutoCloseable {
 
     private void serveOrders(HttpExchange exchange) throws IOException {
         try {
-            reply(exchange, 200, "application/json", page(HttpUrl.get(url() + exchange.getRequestURI())));
+            Exchanges.reply(exchange, 200, "application/json", page(HttpUrl.get(url() + exchange.getRequestURI())));
         } catch (DateTimeParseException | NumberFormatException e) {
-            reply(exchange, 400, "text/plain", "updated_since must be an ISO 8601 time, and after an order's id");
+            Exchanges.reply(
+                    exchange, 400, "text/plain", "updated_since must be an ISO 8601 time, and after an order's id");
         }
     }
 
@@ -87,14 +87,5 @@ public final class DemoApi implements AutoCloseable {
                     .putPOJO("customer", order.customer());
         }
         return page.toString();
-    }
-
-    private static void reply(HttpExchange exchange, int status, String type, String text) throws IOException {
-        try (exchange) {
-            byte[] body = text.getBytes(UTF_8);
-            exchange.getResponseHeaders().set("Content-Type", type + "; charset=utf-8");
-            exchange.sendResponseHeaders(status, body.length);
-            exchange.getResponseBody().write(body);
-        }
     }
 }

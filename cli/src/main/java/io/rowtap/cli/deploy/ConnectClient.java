@@ -1,17 +1,14 @@
 package io.rowtap.cli.deploy;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.rowtap.RowtapException;
+import io.rowtap.cli.deploy.ConnectRequests.ConnectReply;
 import io.rowtap.cli.kafka.Traces;
 import io.rowtap.text.Redactor;
 import java.io.IOException;
-import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,24 +19,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import javax.net.ssl.SSLHandshakeException;
-import okhttp3.Credentials;
-import okhttp3.Headers;
 import okhttp3.HttpUrl;
-import okhttp3.MediaType;
-import okhttp3.OkHttpClient;
-import okhttp3.Request;
-import okhttp3.RequestBody;
-import okhttp3.Response;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A Connect cluster's REST API. All text that it gives is redacted. An answer counts only if it has what
  * Connect always puts into it, so that no other server passes for a worker.
  */
 public final class ConnectClient {
-    private static final ObjectMapper JSON = new ObjectMapper();
-    private static final int REBALANCE_TRIES = 60;
     private static final int STOP_TRIES = 20;
 
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
@@ -47,10 +33,7 @@ public final class ConnectClient {
     /** How long a status must hold: it may be from before an update, or of a task that is about to fail. */
     private static final Duration STEADY = Duration.ofSeconds(3);
 
-    private final OkHttpClient client;
-    private final HttpUrl base;
-    private final Headers headers;
-    private final ConnectAccess.Remedies remedies;
+    private final ConnectRequests requests;
     private final Redactor redactor;
 
     /** The state is the connector's if its tasks share it, else STARTING; ABSENT if there is no such connector. */
@@ -60,37 +43,30 @@ public final class ConnectClient {
         }
     }
 
-    private record ConnectReply(int status, JsonNode body) {}
-
     public ConnectClient(ConnectAccess access, Redactor redactor) {
-        this.client = access.http().readTimeout(TIMEOUT).callTimeout(TIMEOUT).build();
-        this.remedies = access.remedies();
-        HttpUrl given = ConnectAccess.parse(access.url());
-        this.base = given.newBuilder().username("").password("").build();
-        this.headers = given.username().isEmpty()
-                ? Headers.of()
-                : Headers.of("Authorization", Credentials.basic(given.username(), given.password(), UTF_8));
+        this.requests = new ConnectRequests(access, redactor);
         this.redactor = redactor;
     }
 
-    /** Has the worker validate a config, and then creates or updates its connector. Says whether that is new. */
-    public boolean deploy(Map<String, String> config) throws IOException, InterruptedException {
+    /** Has the worker validate a config, and then creates or updates its connector. */
+    public void deploy(Map<String, String> config) throws IOException, InterruptedException {
         validate(config);
-        return put(config);
+        put(config);
     }
 
-    /** As {@link #deploy}, for a config that has been validated. */
+    /** As {@link #deploy}, for a config that has been validated. Says whether the connector is new. */
     public boolean put(Map<String, String> config) throws IOException, InterruptedException {
         String name = requireNonNull(config.get("name"));
-        ConnectReply answer = send("PUT", url(name, "config"), config);
-        require(
+        ConnectReply answer = requests.send("PUT", url(name, "config"), config);
+        requests.require(
                 answer,
                 body -> body.path("name").isTextual() && body.path("config").isObject());
-        if (answer.status != 201) {
+        if (answer.status() != 201) {
             // Connect leaves a failed task as it is if the config is the same.
-            require(send("POST", url(name, "restart").query("includeTasks=true&onlyFailed=true"), Map.of()));
+            requests.require(
+                    requests.send("POST", url(name, "restart").query("includeTasks=true&onlyFailed=true"), Map.of()));
         }
-        return answer.status == 201;
+        return answer.status() == 201;
     }
 
     /** Waits until a connector runs, or is paused or stopped. Throws if it fails. */
@@ -121,8 +97,8 @@ public final class ConnectClient {
 
     /** The names of the connectors whose configs pass a test. */
     public List<String> connectors(Predicate<Map<String, String>> test) throws IOException, InterruptedException {
-        JsonNode all = require(
-                send("GET", base.newBuilder().addPathSegment("connectors").query("expand=info"), null),
+        JsonNode all = requests.require(
+                requests.send("GET", requests.url("connectors").query("expand=info"), null),
                 body -> body.isObject() && body.valueStream().allMatch(JsonNode::isObject));
         return all.propertyStream()
                 .filter(connector -> test.test(texts(connector.getValue().at("/info/config"))))
@@ -133,17 +109,17 @@ public final class ConnectClient {
 
     /** With its references to secrets unresolved; empty if there is no such connector. It is not redacted. */
     public Optional<Map<String, String>> config(String name) throws IOException, InterruptedException {
-        ConnectReply answer = send("GET", url(name, "config"), null);
-        if (answer.status == 404) {
+        ConnectReply answer = requests.send("GET", url(name, "config"), null);
+        if (answer.status() == 404) {
             // Any server may answer so, but only Connect also lists its connectors.
-            ConnectReply list = send("GET", base.newBuilder().addPathSegment("connectors"), null);
-            if (list.status == 404 || !answer.body.has("error_code")) {
-                throw notConnect();
+            ConnectReply list = requests.send("GET", requests.url("connectors"), null);
+            if (list.status() == 404 || !answer.body().has("error_code")) {
+                throw requests.notConnect();
             }
-            require(list, JsonNode::isArray);
+            requests.require(list, JsonNode::isArray);
             return Optional.empty();
         }
-        return Optional.of(texts(require(answer, body -> body.has("connector.class"))));
+        return Optional.of(texts(requests.require(answer, body -> body.has("connector.class"))));
     }
 
     private static Map<String, String> texts(JsonNode config) {
@@ -154,44 +130,46 @@ public final class ConnectClient {
 
     /** Each task's config. */
     JsonNode tasks(String name) throws IOException, InterruptedException {
-        return require(send("GET", url(name, "tasks"), null), JsonNode::isArray);
+        return requests.require(requests.send("GET", url(name, "tasks"), null), JsonNode::isArray);
     }
 
     /** The states of a connector and of its tasks; missing until a worker has started it. */
     JsonNode states(String name) throws IOException, InterruptedException {
-        ConnectReply answer = send("GET", url(name, "status"), null);
-        return answer.status == 404 ? MissingNode.getInstance() : require(answer, body -> body.has("connector"));
+        ConnectReply answer = requests.send("GET", url(name, "status"), null);
+        return answer.status() == 404
+                ? MissingNode.getInstance()
+                : requests.require(answer, body -> body.has("connector"));
     }
 
     /** The stored offsets, each with its partition. */
     JsonNode offsets(String name) throws IOException, InterruptedException {
-        return require(send("GET", url(name, "offsets"), null), body -> body.has("offsets"))
+        return requests.require(requests.send("GET", url(name, "offsets"), null), body -> body.has("offsets"))
                 .path("offsets");
     }
 
     /** Restarts a connector and all its tasks. */
     public void restart(String name) throws IOException, InterruptedException {
-        require(send("POST", url(name, "restart").query("includeTasks=true"), Map.of()));
+        requests.require(requests.send("POST", url(name, "restart").query("includeTasks=true"), Map.of()));
     }
 
     public void pause(String name) throws IOException, InterruptedException {
-        require(send("PUT", url(name, "pause"), Map.of()));
+        requests.require(requests.send("PUT", url(name, "pause"), Map.of()));
     }
 
     public void resume(String name) throws IOException, InterruptedException {
-        require(send("PUT", url(name, "resume"), Map.of()));
+        requests.require(requests.send("PUT", url(name, "resume"), Map.of()));
     }
 
     /** Connect resets only a connector that has stopped. It is resumed whatever comes of that. */
     public void resetOffsets(String name) throws IOException, InterruptedException {
-        require(send("PUT", url(name, "stop"), Map.of()));
+        requests.require(requests.send("PUT", url(name, "stop"), Map.of()));
         try {
-            ConnectReply answer = send("DELETE", url(name, "offsets"), null);
-            for (int tries = 1; answer.status / 100 != 2 && tries < STOP_TRIES; tries++) {
+            ConnectReply answer = requests.send("DELETE", url(name, "offsets"), null);
+            for (int tries = 1; answer.status() / 100 != 2 && tries < STOP_TRIES; tries++) {
                 Thread.sleep(500);
-                answer = send("DELETE", url(name, "offsets"), null);
+                answer = requests.send("DELETE", url(name, "offsets"), null);
             }
-            require(answer);
+            requests.require(answer);
         } finally {
             resume(name);
         }
@@ -199,7 +177,7 @@ public final class ConnectClient {
 
     /** Breaks off the requests that are under way. */
     public void abort() {
-        client.dispatcher().cancelAll();
+        requests.abort();
     }
 
     /** Throws if the worker finds mistakes in a config. */
@@ -214,8 +192,8 @@ public final class ConnectClient {
     /** Each starts with its key. */
     List<String> mistakesIn(Map<String, String> config) throws IOException, InterruptedException {
         String plugin = requireNonNull(config.get("connector.class"));
-        JsonNode verdict = require(
-                send("PUT", url("connector-plugins", plugin, "config/validate"), config),
+        JsonNode verdict = requests.require(
+                requests.send("PUT", requests.url("connector-plugins", plugin, "config/validate"), config),
                 body -> body.has("error_count"));
         List<String> errors = new ArrayList<>();
         for (JsonNode setting : verdict.path("configs")) {
@@ -246,71 +224,7 @@ public final class ConnectClient {
         return new Status(states.size() == 1 ? states.iterator().next() : "STARTING", parts.size() - 1, failures);
     }
 
-    private JsonNode require(ConnectReply answer, Predicate<JsonNode> asConnectAnswers) {
-        if (!asConnectAnswers.test(require(answer))) {
-            throw notConnect();
-        }
-        return answer.body;
-    }
-
-    private RowtapException notConnect() {
-        return new RowtapException(base + " does not answer as Connect's REST API does. Check Connect's address");
-    }
-
-    private JsonNode require(ConnectReply answer) {
-        if (answer.status == 401) {
-            throw new RowtapException(base
-                    + (headers.size() == 0
-                            ? " wants a user and a password. " + remedies.login()
-                            : " refuses the user or the password"));
-        } else if (answer.status / 100 != 2) {
-            throw new RowtapException(base + " answered " + answer.status + ": "
-                    + redactor.redactSecrets(answer.body.path("message").asText("it gave no reason")));
-        }
-        return answer.body;
-    }
-
-    private HttpUrl.Builder url(String kind, String name, String action) {
-        return base.newBuilder().addPathSegment(kind).addPathSegment(name).addPathSegments(action);
-    }
-
     private HttpUrl.Builder url(String connector, String action) {
-        return url("connectors", connector, action);
-    }
-
-    /** Tries again while the cluster is rebalancing. */
-    private ConnectReply send(String method, HttpUrl.Builder url, @Nullable Object body)
-            throws IOException, InterruptedException {
-        MediaType json = MediaType.get("application/json");
-        RequestBody content = body == null ? null : RequestBody.create(JSON.writeValueAsBytes(body), json);
-        Request request = new Request(url.build(), headers, method, content);
-        for (int tries = 1; ; tries++) {
-            try (Response response = client.newCall(request).execute()) {
-                String text = response.body().string();
-                boolean rebalancing = !response.isSuccessful() && (response.code() == 409 || text.contains("rebalanc"));
-                if (!rebalancing || tries == REBALANCE_TRIES) {
-                    return new ConnectReply(response.code(), jsonOrMissing(text));
-                }
-            } catch (IOException e) {
-                throw new RowtapException(base + " " + describe(e), e);
-            }
-            Thread.sleep(500);
-        }
-    }
-
-    private static JsonNode jsonOrMissing(String text) {
-        try {
-            return JSON.readTree(text);
-        } catch (JsonProcessingException notJson) {
-            return MissingNode.getInstance();
-        }
-    }
-
-    private String describe(IOException failure) {
-        return failure instanceof SSLHandshakeException && failure.getCause() instanceof CertificateException
-                ? "has a certificate that is not trusted: " + Traces.rootMessage(failure)
-                        + ". For a private authority, name its certificate in " + remedies.authorities()
-                : "cannot be reached: " + String.valueOf(failure.getMessage()).replaceAll("\\s+", " ")
-                        + ". Check Connect's address, and whether it is http or https";
+        return requests.url("connectors", connector, action);
     }
 }

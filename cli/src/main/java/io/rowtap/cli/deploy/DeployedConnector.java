@@ -103,7 +103,7 @@ public record DeployedConnector(
     }
 
     /** The proper spelling of a table's name. */
-    public String tableNamed(String wanted) {
+    String tableNamed(String wanted) {
         List<String> names = runners().keySet().stream()
                 .map(DeployedConnector::withoutShard)
                 .filter(table -> !table.isEmpty())

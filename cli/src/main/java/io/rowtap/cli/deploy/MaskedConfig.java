@@ -1,5 +1,6 @@
 package io.rowtap.cli.deploy;
 
+import io.rowtap.cli.draft.GivenValues;
 import io.rowtap.cli.draft.Literal;
 import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.cli.draft.RsdSecrets;
@@ -28,10 +29,13 @@ public record MaskedConfig(List<Redactor> redactors) {
         return ProviderReference.in(value, true).anyMatch(found -> found.text().equals(value.strip()));
     }
 
+    public static boolean hasReference(String value) {
+        return ProviderReference.in(value, true).findAny().isPresent();
+    }
+
     /** Whether a setting seems, by its names alone, to have a secret that is written out. */
     public static boolean looksSecret(String key, String value) {
-        boolean refers =
-                isSecret(key) && ProviderReference.in(value, true).findAny().isPresent();
+        boolean refers = isSecret(key) && hasReference(value);
         return !value.isBlank()
                 && !refers
                 && !new MaskedConfig(List.of()).value(key, value).equals(value);
@@ -81,8 +85,8 @@ public record MaskedConfig(List<Redactor> redactors) {
             }
         }
         return shown.text()
-                .replace("[_connection." + TAKEN_FROM_RSD + "]", MASK)
-                .replace("{{connection." + TAKEN_FROM_RSD + "}}", MASK);
+                .replace(GivenValues.expression(TAKEN_FROM_RSD), MASK)
+                .replace(GivenValues.placeholder(TAKEN_FROM_RSD), MASK);
     }
 
     private String redacted(String text) {

@@ -53,7 +53,7 @@ public record PortableConfig(Map<String, String> config, List<String> files, Red
     }
 
     /** Connect also takes a class by its simple name, with or without Connector. */
-    public static boolean isRowtaps(Map<String, String> config) {
+    static boolean isRowtaps(Map<String, String> config) {
         return config.getOrDefault("connector.class", "")
                 .matches("(io\\.rowtap\\.connect\\.)?RowtapSource(Connector)?");
     }

@@ -76,7 +76,7 @@ final class OData implements ApiSpec {
         settings.put(RowSettings.REPEAT_ELEMENT.key(), version == 4 ? "/value" : "/d/results");
         settings.put(PagingSettings.URL_PATH.key(), version == 4 ? "/@odata.nextLink" : "/d/__next");
         RsdDocument document = RsdDocument.of(operation.name(), ODataColumns.of(model, operation.summary()), settings);
-        return (address == null ? document.withInput("server", "") : document).text();
+        return (address == null ? document.info().withInput("server", "") : document).text();
     }
 
     /** Keeps the service's own parameters, such as sap-client, and drops OData's, which are about the $metadata. */

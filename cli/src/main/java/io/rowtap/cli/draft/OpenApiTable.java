@@ -91,7 +91,7 @@ final class OpenApiTable {
         }
         RsdDocument document = RsdDocument.of(chosen.name(), columns, settings);
         for (Map.Entry<String, String> input : inputs.entrySet()) {
-            document = document.withInput(input.getKey(), input.getValue());
+            document = document.info().withInput(input.getKey(), input.getValue());
         }
         return document.text();
     }
@@ -200,7 +200,7 @@ final class OpenApiTable {
             if (scheme.path("type").asText().equals("apiKey")) {
                 String place = scheme.path("in").asText();
                 String name = scheme.path("name").asText();
-                String key = "[_connection." + FieldNames.legal(use.getKey()) + "]";
+                String key = GivenValues.expression(FieldNames.legal(use.getKey()));
                 boolean cookie = place.equals("cookie");
                 settings.put(keyOf(place, cookie ? "Cookie" : name), cookie ? name + "=" + key : key);
             } else if (scheme.path("scheme").asText().matches("(?i)basic|digest")) {

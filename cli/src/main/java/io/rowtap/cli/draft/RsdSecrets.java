@@ -14,14 +14,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Lists the values in an RSD that might be secrets, and puts connection values in place of those that are. */
 public final class RsdSecrets {
-    private static final Pattern GIVEN_VALUE =
-            Pattern.compile("(?i)(?:\\[_|\\{\\{\\s*)((?:input|connection)\\.[\\p{L}\\w.-]+)[^]}]*(?:]|}})");
+
     private static final Pattern ORIGIN = Pattern.compile("([\\w+]+://)(?:[^/?#]*@)?([^/?#]*)");
 
     private RsdSecrets() {}
@@ -91,8 +91,9 @@ public final class RsdSecrets {
      * The scheme, host and port of each URL that the table may send a request to, whichever its script would choose.
      *
      * @param config the settings that are laid over the RSD, and the values of its inputs and connection values
+     * @param secrets connection values by name, which go before those of the config
      */
-    public static Set<String> origins(RsdDocument document, Map<String, String> config) {
+    public static Set<String> origins(RsdDocument document, Map<String, String> config, Map<String, String> secrets) {
         Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         List<RsdValue> values = new ArrayList<>(RsdValues.of(document));
         values.stream()
@@ -100,18 +101,14 @@ public final class RsdSecrets {
                 .forEach(input -> given.put("input." + input.name(), input.text()));
         given.putAll(config);
         config.forEach((key, value) -> RsdValues.ofSetting(key, value).ifPresent(values::add));
+        UnaryOperator<String> fill = text -> GivenValues.filled(
+                text, key -> GivenValues.connectionOf(key).map(secrets::get).orElseGet(() -> given.get(key)));
         return values.stream()
                 .filter(value -> value.role() == RsdValue.Role.URL || value.role() == RsdValue.Role.VARIABLE)
-                .map(value -> filled(filled(value.text(), given), given).strip())
+                .map(value -> fill.apply(fill.apply(value.text())).strip())
                 .map(ORIGIN::matcher)
                 .filter(Matcher::lookingAt)
                 .map(url -> (url.group(1) + url.group(2)).toLowerCase(Locale.ROOT))
                 .collect(Collectors.toCollection(TreeSet::new));
-    }
-
-    private static String filled(String text, Map<String, String> given) {
-        return GIVEN_VALUE
-                .matcher(text)
-                .replaceAll(use -> Matcher.quoteReplacement(given.getOrDefault(use.group(1), use.group())));
     }
 }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 record RsdValue(Role role, String name, String text) {
     private static final Pattern EXPRESSION = Pattern.compile(
             "(?<!\\\\)\\[[\\p{L}_|](?:[^\\[\\]]++|\\[[^]]*+])*+]|\\{\\{\\s*[\\p{L}_](?:[^{}']|'[^']*')*+}}");
-    private static final Pattern GIVEN_VALUE = Pattern.compile("(?i)(?<!\\\\)(\\[_|\\{\\{\\s*)(connection|input)\\.");
+
     private static final String BLANK = "\0";
 
     enum Role {
@@ -79,7 +79,7 @@ record RsdValue(Role role, String name, String text) {
 
     /** The text with its expressions blanked out, so that all else keeps its place. */
     private String fixedText() {
-        boolean refers = GIVEN_VALUE.matcher(text).find() || text.matches("\\[[\\p{L}_|].*]");
+        boolean refers = GivenValues.anyIn(text) || text.matches("\\[[\\p{L}_|].*]");
         return role == Role.SECRET && !refers
                 ? text
                 : EXPRESSION
@@ -138,7 +138,6 @@ record RsdValue(Role role, String name, String text) {
                 ? secret.value()
                 : NamedValues.unescape(found.group(), escaping);
         String kept = keeper.apply(value.equals(secret.value()) ? secret.name() : secret.name() + "_encoded", value);
-        // A default can have placeholders, but no expressions.
-        return (role == Role.INPUT ? "{{connection.%s}}" : "[_connection.%s]").formatted(kept);
+        return role == Role.INPUT ? GivenValues.placeholder(kept) : GivenValues.expression(kept);
     }
 }

@@ -121,19 +121,19 @@ final class RsdValues {
 
     /** @param found its groups are the start tag and the tag's name */
     private static Optional<Element> parse(MatchResult found, String content) {
-        RsdDocument alone = alone(found, content);
+        RsdText alone = alone(found, content);
         return alone.parses() ? alone.root().children().stream().findFirst() : Optional.empty();
     }
 
-    private static RsdDocument alone(MatchResult found, String content) {
+    private static RsdText alone(MatchResult found, String content) {
         String tag = found.group(1);
-        return new RsdDocument(
+        return new RsdText(
                 "<script>" + (tag.endsWith("/>") ? tag : tag + content + "</" + found.group(2) + ">") + "</script>");
     }
 
     private static String withAttribute(MatchResult found, String name, String value) {
-        RsdDocument alone = alone(found, "");
-        RsdDocument edited = alone.withAttribute(alone.root().children().get(0), name, value);
+        RsdText alone = alone(found, "");
+        RsdText edited = alone.withAttribute(alone.root().children().get(0), name, value);
         Element.Span tag = edited.root().children().get(0).span();
         return found.group().replace(found.group(1), edited.text().substring(tag.start(), tag.tagEnd()));
     }

@@ -37,6 +37,11 @@ public final class TableName {
         return candidate;
     }
 
+    /** The first that is none of these in any case. */
+    public static String firstNotAmong(String name, Collection<String> taken) {
+        return firstFree(name, any -> taken.stream().noneMatch(any::equalsIgnoreCase));
+    }
+
     /** With only the characters that a file and a config's key may have. Letters of every script stay. */
     static String legal(String name) {
         String kept = Normalizer.normalize(name, Normalizer.Form.NFC)

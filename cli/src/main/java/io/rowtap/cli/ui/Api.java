@@ -42,7 +42,8 @@ record Api(Profiles profiles, DeployMemory deploying) {
             case "file.rename" -> profile.rename(file, name);
             case "file.delete" -> profile.delete(file);
             case "file.dependants" ->
-                profile.dependants(file).stream().map(ProfileFolder::tableOf).toList();
+                new TableLinks(profile)
+                        .dependants(file).stream().map(ProfileFolder::tableOf).toList();
             case "file.version" -> profile.read(file).version();
             case "sample.test" -> PreviewCollector.ofSample(profile, file, texts(request.path("settings")));
             case "sample.table" -> NewTable.ofSample(profile, file, texts(request.path("settings")));

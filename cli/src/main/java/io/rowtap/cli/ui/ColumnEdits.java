@@ -2,14 +2,14 @@ package io.rowtap.cli.ui;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowtap.RowtapException;
+import io.rowtap.cli.draft.RsdColumn;
 import io.rowtap.cli.draft.RsdDocument;
-import io.rowtap.cli.draft.RsdDocument.RsdColumn;
 import io.rowtap.row.FieldNames;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Adds, changes and removes columns. The mark follows its column. */
+/** Adds, changes and removes columns. The settings that name a column follow it. */
 final class ColumnEdits {
     private ColumnEdits() {}
 
@@ -38,7 +38,7 @@ final class ColumnEdits {
     }
 
     private static RsdDocument changed(RsdDocument document, RsdColumn old, RsdColumn wanted, boolean isMark) {
-        RsdDocument edited = document.withColumn(document.columns().indexOf(old), wanted);
+        RsdDocument edited = document.info().withColumn(document.columns().indexOf(old), wanted);
         boolean markStays =
                 isMark == document.isMark(old) && (!isMark || old.name().equals(wanted.name()));
         return markStays ? edited : MarkEdits.withColumn(edited, isMark ? wanted.name() : "");
@@ -47,16 +47,16 @@ final class ColumnEdits {
     /** Either of the name and the path may be empty, and is then made of the other. */
     static RsdDocument plus(RsdDocument document, String name, String path, String type) {
         String own = name.isBlank() ? nameFor(path, document.columns()) : name.strip();
-        if (!document.hasModel("Relational")
-                && document.columns().stream().map(RsdColumn::name).anyMatch(own::equalsIgnoreCase)) {
+        if (clashes(document, own, document.columns())) {
             throw new RowtapException("The table has a column " + own + " already. Choose another name.");
         }
-        return document.plusColumns(List.of(new RsdColumn(own, type, path.isBlank() ? own : path.strip(), false)));
+        return document.info()
+                .plusColumns(List.of(new RsdColumn(own, type, path.isBlank() ? own : path.strip(), false)));
     }
 
     static RsdDocument without(RsdDocument document, Predicate<RsdColumn> unwanted) {
         boolean hadMark = document.columns().stream().anyMatch(document::isMark);
-        RsdDocument rest = document.withoutColumns(unwanted);
+        RsdDocument rest = document.info().withoutColumns(unwanted);
         return hadMark && rest.columns().stream().noneMatch(rest::isMark) ? MarkEdits.withColumn(rest, "") : rest;
     }
 
@@ -77,6 +77,11 @@ final class ColumnEdits {
             case "mark" -> changed(document, column, column, !document.isMark(column));
             default -> without(document, column::equals);
         };
+    }
+
+    /** Only the Relational model may have a name twice, as the columns are in different tables there. */
+    static boolean clashes(RsdDocument document, String name, List<RsdColumn> others) {
+        return !document.hasModel("Relational") && others.stream().anyMatch(other -> other.isNamed(name));
     }
 
     /** A name for the column at a path that none of these has. */

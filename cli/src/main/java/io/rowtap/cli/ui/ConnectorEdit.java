@@ -5,8 +5,8 @@ import io.rowtap.RowtapException;
 import io.rowtap.cli.deploy.ConnectAccess;
 import io.rowtap.cli.deploy.ConnectorFile;
 import io.rowtap.cli.deploy.MaskedConfig;
+import io.rowtap.cli.draft.GivenValues;
 import io.rowtap.cli.draft.SecretForms;
-import io.rowtap.rsd.vendor.ScriptSettings;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -95,7 +95,7 @@ record ConnectorEdit(ProfileConnector before, JsonNode request) {
                     : secret.length() >= 4
                             && text.substring(text.indexOf('=') + 1).contains(secret);
             if (written && !MaskedConfig.isReference(secret)) {
-                throw new RowtapException("This has the value of the secret " + ScriptSettings.CONNECTION.prefix() + key
+                throw new RowtapException("This has the value of the secret " + GivenValues.keyOf(key)
                         + ", which is never written to " + ConnectorFile.NAME
                         + ". Write a reference such as ${env:NAME} in its place.");
             }

@@ -1,22 +1,12 @@
 package io.rowtap.cli.ui;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.rowtap.cli.deploy.ConnectorFile;
-import io.rowtap.cli.deploy.PathSettings;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 
 /** The actions of the Deploy screen: on a profile's connector.json, and on the connector that it names. */
 record Deployer(ProfileFolder profile, DeployMemory memory) {
-    /** Those of a profile's connector.json as the command reads them, with absolute paths. Empty if it has none. */
-    static Map<String, String> settings(ProfileFolder profile) throws IOException {
-        Optional<String> text = ProfileConnector.textIn(profile.path());
-        return text.isEmpty()
-                ? Map.of()
-                : PathSettings.locatedFrom(
-                        profile.path(), ConnectorFile.parse(text.get()).settings());
-    }
 
     Object call(String action, JsonNode request) throws IOException, InterruptedException {
         switch (action) {
@@ -39,9 +29,8 @@ record Deployer(ProfileFolder profile, DeployMemory memory) {
             case "connector.reset" -> operable(request).connect().resetOffsets(name(request));
             case "connector.resync" -> {
                 ProfileOnCluster cluster = operable(request);
-                String from = request.path("from").asText().strip();
-                cluster.deployed()
-                        .resync(cluster.connect(), request.path("table").asText(), from.isEmpty() ? null : from);
+                String from = Api.text(request, "from").strip();
+                cluster.deployed().resync(cluster.connect(), Api.text(request, "table"), from.isEmpty() ? null : from);
             }
             default -> throw new IllegalArgumentException("There is no such action.");
         }
@@ -68,6 +57,6 @@ record Deployer(ProfileFolder profile, DeployMemory memory) {
     }
 
     private static String name(JsonNode request) {
-        return request.path("name").asText();
+        return Api.text(request, "name");
     }
 }

@@ -7,34 +7,49 @@ import io.rowtap.cli.draft.TableName;
 import io.rowtap.rsd.vendor.ScriptSettings;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 
-/**
- * Tells where a table's requests go, and so where its secrets would.
- *
- * @param config what the connector gives the table: its settings, inputs and connection values
- */
-record Destinations(Map<String, String> config) {
-    static Destinations of(ProfileFolder profile, String file) {
-        Map<String, String> all = profile.connectorSettings();
-        Map<String, String> config = new HashMap<>(all);
-        String own = TableName.key(ProfileFolder.tableOf(file), "");
-        all.forEach((key, value) -> {
-            if (key.regionMatches(true, 0, own, 0, own.length())) {
-                config.put(key.substring(own.length()), value);
+/** Tells where a profile's tables send their requests, and so their secrets, by the settings and secrets of one moment. */
+final class Destinations {
+    private final Map<String, String> ofAllTables = new HashMap<>();
+    private final NavigableMap<String, String> ofSingleTables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, String> secrets;
+
+    /** @param settings those of connector.json */
+    Destinations(Map<String, String> settings, Secrets secrets) {
+        this.secrets = secrets.values();
+        settings.forEach((key, value) -> {
+            if (key.regionMatches(true, 0, "table.", 0, 6)) {
+                ofSingleTables.put(key, value);
+            } else if (tells(key, value)) {
+                ofAllTables.put(key, value);
             }
         });
-        // The reference that Deploy writes for a connection value says no more than its name does.
-        config.entrySet()
-                .removeIf(setting -> ScriptSettings.CONNECTION.matches(setting.getKey())
-                        && MaskedConfig.isReference(setting.getValue()));
-        profile.secrets()
-                .values()
-                .forEach((name, value) -> config.put(ScriptSettings.CONNECTION.prefix() + name, value));
-        return new Destinations(config);
     }
 
-    Set<String> originsOf(RsdDocument table) {
-        return RsdSecrets.origins(table, config);
+    static Destinations of(ProfileFolder profile) {
+        return new Destinations(profile.connectorSettings(), profile.secrets());
+    }
+
+    /** By their names. */
+    Map<String, String> secrets() {
+        return secrets;
+    }
+
+    /** The reference that Deploy writes for a connection value says no more than its name does. */
+    private static boolean tells(String key, String value) {
+        return !ScriptSettings.CONNECTION.matches(key) || !MaskedConfig.isReference(value);
+    }
+
+    Set<String> originsOf(String file, RsdDocument table) {
+        String prefix = TableName.key(ProfileFolder.tableOf(file), "");
+        Map<String, String> config = new HashMap<>(ofAllTables);
+        ofSingleTables
+                .subMap(prefix, prefix + Character.MAX_VALUE)
+                .forEach((key, value) -> config.put(key.substring(prefix.length()), value));
+        config.entrySet().removeIf(setting -> !tells(setting.getKey(), setting.getValue()));
+        return RsdSecrets.origins(table, config, secrets);
     }
 }

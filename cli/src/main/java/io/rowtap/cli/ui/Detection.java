@@ -1,7 +1,7 @@
 package io.rowtap.cli.ui;
 
+import io.rowtap.cli.draft.RsdColumn;
 import io.rowtap.cli.draft.RsdDocument;
-import io.rowtap.cli.draft.RsdDocument.RsdColumn;
 import io.rowtap.mark.MarkSettings;
 import io.rowtap.mode.Modes;
 import io.rowtap.paging.PagingSettings;
@@ -105,6 +105,7 @@ record Detection(ProfileFolder profile, String file) {
     /** The table with all of its source's rows and members: without its columns, and what needs them. */
     static RsdDocument bare(RsdDocument document) {
         return MarkEdits.withColumn(document, "")
+                .info()
                 .withoutColumns(column -> true)
                 .without(key -> SqlSettings.QUERY.matches(key) || SqlSettings.UPDATE_QUERY.matches(key));
     }
@@ -118,13 +119,12 @@ record Detection(ProfileFolder profile, String file) {
         List<RsdColumn> all = new ArrayList<>(old);
         for (RsdColumn column : found.columns()) {
             if (!taken.contains(paths.placeOf(column.path()))) {
-                boolean clashes = !document.hasModel("Relational")
-                        && all.stream().map(RsdColumn::name).anyMatch(column.name()::equalsIgnoreCase);
+                boolean clashes = ColumnEdits.clashes(document, column.name(), all);
                 String name = clashes ? ColumnEdits.nameFor(column.name(), all) : column.name();
                 all.add(new RsdColumn(name, column.type(), column.path(), column.key() && isNew));
             }
         }
-        return placed.plusColumns(all.subList(old.size(), all.size()));
+        return placed.info().plusColumns(all.subList(old.size(), all.size()));
     }
 
     private static Set<String> placesOf(List<RsdColumn> columns, TreePaths paths) {

@@ -3,8 +3,8 @@ package io.rowtap.cli.ui;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtap.RowtapException;
+import io.rowtap.cli.draft.RsdColumn;
 import io.rowtap.cli.draft.RsdDocument;
-import io.rowtap.cli.draft.RsdDocument.RsdColumn;
 import io.rowtap.decode.DecodeSpec;
 import io.rowtap.row.Column;
 import io.rowtap.row.Layout;
@@ -38,9 +38,10 @@ final class Diagram {
 
     static List<Box> of(ProfileFolder profile) throws IOException {
         List<Box> boxes = new ArrayList<>();
+        ProfileReading reading = new ProfileReading(profile);
         for (String file : profile.tables()) {
             try {
-                boxes.addAll(boxes(profile, file));
+                boxes.addAll(boxes(reading, file, profile.read(file).orBlank()));
             } catch (RowtapException e) {
                 boxes.add(new Box(
                         ProfileFolder.tableOf(file), file, List.of(), null, "", List.of(RowtapException.describe(e))));
@@ -49,13 +50,10 @@ final class Diagram {
         return boxes;
     }
 
-    private static List<Box> boxes(ProfileFolder profile, String file) throws IOException {
-        RsdDocument written = profile.read(file);
-        RsdDocument table = written.parses() ? written : new RsdDocument("<script/>");
-        var mistakes = new ProfileReading(profile)
-                .plan(file).problems().stream()
-                        .map(problem -> TableView.withoutTable(problem.message()))
-                        .toList();
+    private static List<Box> boxes(ProfileReading reading, String file, RsdDocument table) throws IOException {
+        var mistakes = reading.plan(file).problems().stream()
+                .map(problem -> TableView.withoutTable(problem.message()))
+                .toList();
         if (table.hasModel("Relational")) {
             return relations(file, table, mistakes);
         }

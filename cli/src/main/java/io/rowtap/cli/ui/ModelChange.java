@@ -1,8 +1,8 @@
 package io.rowtap.cli.ui;
 
 import io.rowtap.RowtapException;
+import io.rowtap.cli.draft.RsdColumn;
 import io.rowtap.cli.draft.RsdDocument;
-import io.rowtap.cli.draft.RsdDocument.RsdColumn;
 import io.rowtap.row.RowSettings;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Type;
@@ -27,16 +27,15 @@ record ModelChange(ProfileFolder profile, String file) {
         } else if (!hasLists(placed)) {
             changed = withLists(changed);
         }
-        changed = model.equalsIgnoreCase("Relational") ? changed : withDistinctNames(changed);
-        return withFittingKey(placed, changed);
+        return withFittingKey(placed, withDistinctNames(changed));
     }
 
     /** A list that is joined repeats a row for each element, so the row's key is set aside for as long as any is. */
     static RsdDocument withFittingKey(RsdDocument before, RsdDocument after) {
         if (joined(after).isEmpty()) {
-            return after.withKeyRestored();
+            return after.info().withKeyRestored();
         }
-        return joined(before).containsAll(joined(after)) ? after : after.withKeySetAside();
+        return joined(before).containsAll(joined(after)) ? after : after.info().withKeySetAside();
     }
 
     private RsdDocument generate(RsdDocument document) throws IOException {
@@ -74,6 +73,7 @@ record ModelChange(ProfileFolder profile, String file) {
         }
         Stream<RsdColumn> inLists = generate(wider).columns().stream().filter(TreePaths.of(wider)::isInList);
         return withoutColumnsOfLists(wider)
+                .info()
                 .plusColumns(inLists.map(column -> column.withKey(false)).toList());
     }
 
@@ -101,15 +101,15 @@ record ModelChange(ProfileFolder profile, String file) {
         return ColumnEdits.without(document, inList);
     }
 
-    /** Renames columns that share a name, which only the Relational model allows, as they are in different tables there. */
+    /** Renames columns that share a name, unless the model allows that. */
     private static RsdDocument withDistinctNames(RsdDocument document) {
         RsdDocument renamed = document;
         List<RsdColumn> columns = document.columns();
         for (int i = 0; i < columns.size(); i++) {
             RsdColumn column = columns.get(i);
-            if (columns.stream().limit(i).map(RsdColumn::name).anyMatch(column.name()::equalsIgnoreCase)) {
+            if (ColumnEdits.clashes(document, column.name(), columns.subList(0, i))) {
                 String name = ColumnEdits.nameFor(column.path(), renamed.columns());
-                renamed = renamed.withColumn(i, new RsdColumn(name, column.type(), column.path(), column.key()));
+                renamed = renamed.info().withColumn(i, column.withName(name));
             }
         }
         return renamed;

@@ -86,6 +86,6 @@ final class NewTable {
     private static String unused(ProfileFolder profile, String name) throws IOException {
         List<String> taken =
                 profile.tables().stream().map(ProfileFolder::tableOf).toList();
-        return TableName.firstFree(name, any -> taken.stream().noneMatch(any::equalsIgnoreCase));
+        return TableName.firstNotAmong(name, taken);
     }
 }

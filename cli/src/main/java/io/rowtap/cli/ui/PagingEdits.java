@@ -74,9 +74,7 @@ final class PagingEdits {
     /** A link's place in its list differs from page to page. XML has no filters, and detection finds it there. */
     private static String byRelation(DataPath link, String filter) {
         String steps = link.steps().stream()
-                .map(step -> step instanceof DataPath.Name name
-                        ? "['" + name.name().replace("\\", "\\\\").replace("'", "\\'") + "']"
-                        : "\0")
+                .map(step -> step instanceof DataPath.Name ? DataPath.write(step, false) : "\0")
                 .collect(joining())
                 .replaceAll("\\['(\\p{Alpha}\\w*)']", ".$1");
         int list = steps.lastIndexOf('\0');

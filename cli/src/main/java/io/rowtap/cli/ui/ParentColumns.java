@@ -1,7 +1,7 @@
 package io.rowtap.cli.ui;
 
+import io.rowtap.cli.draft.RsdColumn;
 import io.rowtap.cli.draft.RsdDocument;
-import io.rowtap.cli.draft.RsdDocument.RsdColumn;
 import io.rowtap.slice.SliceSettings;
 import java.io.IOException;
 import java.util.List;
@@ -17,7 +17,7 @@ record ParentColumns(ProfileFolder profile) {
     /** It becomes part of any key, as ids may start anew under each parent. A table that infers its columns gets none. */
     RsdDocument addTo(RsdDocument child) throws IOException {
         boolean keyed = child.columns().stream().anyMatch(RsdColumn::key);
-        List<String> parents = child.columns().isEmpty() ? List.of() : profile.parentsOf(child);
+        List<String> parents = child.columns().isEmpty() ? List.of() : new TableLinks(profile).parentsOf(child);
         RsdDocument filled = child;
         for (String file : parents) {
             String parent = ProfileFolder.tableOf(file);
@@ -25,7 +25,7 @@ record ParentColumns(ProfileFolder profile) {
                 String path = "{parent." + (parents.size() > 1 ? parent + "." : "") + key.name() + "}";
                 if (filled.columns().stream().noneMatch(column -> column.path().equalsIgnoreCase(path))) {
                     String name = ColumnEdits.nameFor(parent + "_" + key.name(), filled.columns());
-                    filled = filled.plusColumns(List.of(new RsdColumn(name, key.type(), path, keyed)));
+                    filled = filled.info().plusColumns(List.of(new RsdColumn(name, key.type(), path, keyed)));
                 }
             }
         }
@@ -34,7 +34,7 @@ record ParentColumns(ProfileFolder profile) {
 
     /** If it has none, the columns that the child's request uses. */
     private static List<RsdColumn> keyOf(RsdDocument parent, RsdDocument child) {
-        List<RsdColumn> columns = parent.parses() ? parent.columns() : List.of();
+        List<RsdColumn> columns = parent.orBlank().columns();
         List<RsdColumn> key = columns.stream().filter(RsdColumn::key).toList();
         return key.isEmpty()
                 ? columns.stream()

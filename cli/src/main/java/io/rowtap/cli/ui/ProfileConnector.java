@@ -1,6 +1,5 @@
 package io.rowtap.cli.ui;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.rowtap.RowtapException;
@@ -9,12 +8,12 @@ import io.rowtap.cli.deploy.Deployment;
 import io.rowtap.cli.deploy.MaskedConfig;
 import io.rowtap.cli.deploy.PathSettings;
 import io.rowtap.cli.deploy.PortableConfig;
+import io.rowtap.cli.draft.GivenValues;
 import io.rowtap.cli.draft.TableName;
 import io.rowtap.plan.Plan;
 import io.rowtap.row.FieldNames;
 import io.rowtap.rsd.Profile;
 import io.rowtap.rsd.vendor.ScriptSettings;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -33,12 +32,14 @@ import java.util.TreeMap;
  * @param text of the file, or of the one that a first save starts from
  * @param settings those of the file and those that it lacks, with paths as they are written
  * @param secretKeys the connection values that the tables take
+ * @param entered what has been entered for those under Secrets, by their keys in any case
  */
 record ProfileConnector(
         ProfileFolder profile,
         String text,
         Map<String, String> settings,
         List<String> secretKeys,
+        Map<String, String> entered,
         DeployTarget target) {
     private static final String LOCATION = ScriptSettings.LOCATION.key();
     private static final String BLANK = """
@@ -66,20 +67,29 @@ record ProfileConnector(
             settings.putIfAbsent(LOCATION, ".");
         }
         settings.computeIfAbsent(Deployment.PROFILE, unused -> memory.idFor(profile.path()));
+        Map<String, String> spellings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        settings.keySet().forEach(key -> spellings.putIfAbsent(key, key));
         List<String> secretKeys = Plan.of(PathSettings.locatedFrom(profile.path(), settings))
                 .needs()
                 .filter(ScriptSettings.CONNECTION::matches)
-                .map(key -> settings.keySet().stream()
-                        .filter(key::equalsIgnoreCase)
-                        .findFirst()
-                        .orElse(key))
+                .map(key -> spellings.getOrDefault(key, key))
                 .distinct()
                 .toList();
+        Map<String, String> entered = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        if (!secretKeys.isEmpty()) {
+            entered.putAll(new ProfileReading(profile).secretsFor(profile.tables()));
+        }
         ProfileConnector connector =
-                new ProfileConnector(profile, text, settings, secretKeys, DeployTarget.of(file.deploy()));
+                new ProfileConnector(profile, text, settings, secretKeys, entered, DeployTarget.of(file.deploy()));
         for (String key : secretKeys) {
-            settings.putIfAbsent(
-                    key, connector.typed(key).filter(MaskedConfig::isReference).orElse(connector.referenceFor(key)));
+            if (!settings.containsKey(key)) {
+                settings.put(
+                        key,
+                        connector
+                                .typed(key)
+                                .filter(MaskedConfig::isReference)
+                                .orElseGet(() -> connector.referenceFor(key)));
+            }
         }
         return connector;
     }
@@ -125,16 +135,12 @@ record ProfileConnector(
 
     /** What has been entered under Secrets for a connection value. */
     Optional<String> typed(String key) {
-        Map<String, String> typed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        typed.putAll(profile.config());
-        return Optional.ofNullable(typed.get(key));
+        return Optional.ofNullable(entered.get(key));
     }
 
     /** To a variable that no other profile is told to use, and no other setting of this one. */
     String referenceFor(String key) {
-        String own = ScriptSettings.CONNECTION.matches(key)
-                ? key.substring(ScriptSettings.CONNECTION.prefix().length())
-                : key;
+        String own = GivenValues.connectionOf(key).orElse(key);
         String variable = FieldNames.legal(id() + "_" + own).toUpperCase(Locale.ROOT);
         return "${env:" + TableName.firstFree(variable, free -> !settings.containsValue("${env:" + free + "}")) + "}";
     }
@@ -149,7 +155,7 @@ record ProfileConnector(
             }
         }
         if (!textIn(profile.path()).equals(Optional.of(complete))) {
-            profile.replace(ConnectorFile.NAME, new ByteArrayInputStream(complete.getBytes(UTF_8)));
+            profile.replace(ConnectorFile.NAME, complete);
         }
     }
 }

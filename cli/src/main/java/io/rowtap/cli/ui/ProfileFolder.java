@@ -1,17 +1,13 @@
 package io.rowtap.cli.ui;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import io.rowtap.RowtapException;
 import io.rowtap.cli.deploy.ConnectorFile;
+import io.rowtap.cli.deploy.PathSettings;
 import io.rowtap.cli.draft.Literal;
 import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.cli.draft.TableName;
-import io.rowtap.settings.Setting;
-import io.rowtap.settings.Type;
-import io.rowtap.slice.SliceSettings;
-import io.rowtap.source.SourceContext;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,13 +18,11 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.function.Uncheck;
 
 /**
  * One profile's files, for one request of the page.
@@ -93,7 +87,7 @@ record ProfileFolder(Path path, Secrets secrets, Map<Object, Check> searches, Ac
     void write(String file, RsdDocument before, RsdDocument after) throws IOException {
         synchronized (secrets) {
             if (!read(checked(file), before.version()).equals(after)) {
-                replace(file, new ByteArrayInputStream(after.text().getBytes(UTF_8)));
+                replace(file, after.text());
             }
         }
     }
@@ -104,7 +98,7 @@ record ProfileFolder(Path path, Secrets secrets, Map<Object, Check> searches, Ac
             checkTableName(file, "");
             Profiles.vacant(path, checked(file));
             RsdDocument admitted = new TableSecrets(this, file).admit(new RsdDocument(""), document, chosen);
-            replace(file, new ByteArrayInputStream(admitted.text().getBytes(UTF_8)));
+            replace(file, admitted.text());
             return file;
         }
     }
@@ -122,8 +116,12 @@ record ProfileFolder(Path path, Secrets secrets, Map<Object, Check> searches, Ac
         return file.matches("(?i).*\\.rs[dbt]");
     }
 
+    void replace(String file, String text) throws IOException {
+        replace(file, new ByteArrayInputStream(text.getBytes(UTF_8)));
+    }
+
     /** Whoever reads the file meanwhile finds it whole. It keeps its mode and its owner. */
-    void replace(String file, InputStream content) throws IOException {
+    private void replace(String file, InputStream content) throws IOException {
         Path target = Profiles.child(path, file);
         Path draft = path.resolve("." + UUID.randomUUID() + ".draft");
         if (Files.exists(target) && !Files.isWritable(target)) {
@@ -165,52 +163,13 @@ record ProfileFolder(Path path, Secrets secrets, Map<Object, Check> searches, Ac
     /** Also changes the name in the tables that refer to the file. */
     String rename(String file, String name) throws IOException {
         checkTableName(name, file);
-        List<String> dependants = dependants(file);
+        List<String> dependants = new TableLinks(this).dependants(file);
         Profiles.move(path, checked(file), checked(name));
         for (String table : dependants) {
             RsdDocument document = read(table);
-            Stream<String> named =
-                    namedBy(document, file).map(any -> any.equalsIgnoreCase(nameOf(file)) ? nameOf(name) : any);
-            write(table, document, document.with(settingThatNames(file), named.collect(joining(","))));
+            write(table, document, TableLinks.renamedIn(document, file, name));
         }
         return name;
-    }
-
-    /** The tables that read the file, or are children of it. */
-    List<String> dependants(String file) throws IOException {
-        List<String> found = new ArrayList<>();
-        for (String table : tables()) {
-            RsdDocument document = readLeniently(table);
-            if (!table.equals(file)
-                    && document.parses()
-                    && namedBy(document, file).anyMatch(nameOf(file)::equalsIgnoreCase)) {
-                found.add(table);
-            }
-        }
-        return found;
-    }
-
-    /** The files of the tables that a table is a child of. */
-    List<String> parentsOf(RsdDocument child) throws IOException {
-        List<String> named = child.parses() ? Type.split(child.get(SliceSettings.PARENT), ",") : List.of();
-        return named.isEmpty()
-                ? named
-                : tables().stream()
-                        .filter(table -> named.stream().anyMatch(tableOf(table)::equalsIgnoreCase))
-                        .toList();
-    }
-
-    private static Stream<String> namedBy(RsdDocument table, String file) {
-        String value = table.get(settingThatNames(file));
-        return isTable(file) ? Type.split(value, ",").stream() : Stream.of(value);
-    }
-
-    private static String nameOf(String file) {
-        return isTable(file) ? tableOf(file) : file;
-    }
-
-    private static Setting<?> settingThatNames(String file) {
-        return isTable(file) ? SliceSettings.PARENT : SourceContext.URI;
     }
 
     String delete(String file) throws IOException {
@@ -218,17 +177,16 @@ record ProfileFolder(Path path, Secrets secrets, Map<Object, Check> searches, Ac
         return file;
     }
 
-    /** Those of connector.json, as they are written. None if it is absent, or has a mistake that Deploy shows. */
+    /** Those of connector.json, with absolute paths. None if it is absent, or has a mistake that Deploy shows. */
     Map<String, String> connectorSettings() {
         try {
-            return Deployer.settings(this);
+            Optional<String> text = ProfileConnector.textIn(path);
+            return text.isEmpty()
+                    ? Map.of()
+                    : PathSettings.locatedFrom(
+                            path, ConnectorFile.parse(text.get()).settings());
         } catch (IOException | RowtapException shownUnderDeploy) {
             return Map.of();
         }
-    }
-
-    /** The config of a connector for all its tables, with the secrets as they were typed. */
-    Map<String, String> config() {
-        return Uncheck.get(() -> new ProfileReading(this).configFor(tables()));
     }
 }

@@ -3,13 +3,14 @@ package io.rowtap.cli.ui;
 import static java.util.Objects.requireNonNull;
 
 import io.rowtap.RowtapException;
+import io.rowtap.cli.deploy.MaskedConfig;
+import io.rowtap.cli.draft.GivenValues;
 import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.cli.draft.TableName;
 import io.rowtap.cli.kafka.Providers;
 import io.rowtap.plan.Plan;
 import io.rowtap.preview.Preview;
 import io.rowtap.rsd.vendor.ScriptSettings;
-import io.rowtap.settings.ProviderReference;
 import io.rowtap.storage.FileRoots;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -20,37 +21,41 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 
-/** Has the connector's own engine check and read a profile's tables. */
-record ProfileReading(ProfileFolder profile) {
-    /** Has each secret that these tables use, unless one of them would send it to an origin that it was not given for. */
-    Map<String, String> configFor(Collection<String> files) throws IOException {
-        Map<String, String> secrets = profile.secrets().values();
-        Set<String> used = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+/** Has the connector's own engine check and read a profile's tables, for one request of the page. */
+final class ProfileReading {
+    private final ProfileFolder profile;
+    private final Map<String, String> connectorSettings;
+
+    ProfileReading(ProfileFolder profile) {
+        this.profile = profile;
+        this.connectorSettings = profile.connectorSettings();
+    }
+
+    /** By its key, each secret that these tables use, unless one of them would send it to an origin that it was not given for. */
+    Map<String, String> secretsFor(Collection<String> files) throws IOException {
+        Secrets secrets = profile.secrets();
+        Destinations destinations = new Destinations(connectorSettings, secrets);
         Set<String> included = namesInIncludes();
+        Map<String, Boolean> allowed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (String file : files) {
             RsdDocument table = profile.readLeniently(file);
             Set<String> own = TableSecrets.namesIn(table);
             if (mayInclude(table)) {
                 own.addAll(included);
             }
-            if (own.stream().anyMatch(secrets::containsKey)) {
-                Set<String> origins = Destinations.of(profile, file).originsOf(table);
-                secrets.keySet()
-                        .removeIf(
-                                name -> own.contains(name) && !profile.secrets().isFor(name, origins));
+            if (own.stream().anyMatch(secrets::has)) {
+                Set<String> origins = destinations.originsOf(file, table);
+                own.forEach(name -> allowed.merge(name, secrets.isFor(name, origins), Boolean::logicalAnd));
             }
-            used.addAll(own);
         }
-        Map<String, String> config = new TreeMap<>(
-                Map.of(ScriptSettings.LOCATION.key(), profile.path().toString()));
-        secrets.forEach((name, secret) -> {
-            if (used.contains(name)) {
-                config.put(ScriptSettings.CONNECTION.prefix() + name, secret);
+        Map<String, String> config = new TreeMap<>();
+        destinations.secrets().forEach((name, secret) -> {
+            if (allowed.getOrDefault(name, false)) {
+                config.put(GivenValues.keyOf(name), secret);
             }
         });
         return config;
@@ -74,31 +79,27 @@ record ProfileReading(ProfileFolder profile) {
     Map<String, String> configOf(String file) throws IOException {
         List<String> family = new ArrayList<>(List.of(file));
         for (int i = 0; i < family.size(); i++) {
-            profile.parentsOf(profile.readLeniently(family.get(i))).stream()
-                    .filter(parent -> !family.contains(parent))
-                    .forEach(family::add);
+            new TableLinks(profile)
+                    .parentsOf(profile.readLeniently(family.get(i))).stream()
+                            .filter(parent -> !family.contains(parent))
+                            .forEach(family::add);
         }
-        Map<String, String> config = configFor(family);
+        Map<String, String> config = secretsFor(family);
+        config.put(ScriptSettings.LOCATION.key(), profile.path().toString());
         config.replaceAll(ProfileReading::resolved);
-        connectorSettings().forEach(config::putIfAbsent);
+        resolvedSettings().forEach(config::putIfAbsent);
         config.put(ScriptSettings.TABLES.key(), ProfileFolder.tableOf(file));
         return config;
     }
 
     /** Those of connector.json, so that a preview is what Kafka will get. Its secrets count where none was entered. */
-    private Map<String, String> connectorSettings() {
-        Map<String, String> settings = new HashMap<>(profile.connectorSettings());
+    private Map<String, String> resolvedSettings() {
+        Map<String, String> settings = new HashMap<>(connectorSettings);
         settings.replaceAll(ProfileReading::resolved);
         settings.entrySet()
-                .removeIf(setting -> ScriptSettings.CONNECTION.matches(setting.getKey())
-                        && (profile.secrets()
-                                        .has(setting.getKey()
-                                                .substring(ScriptSettings.CONNECTION
-                                                        .prefix()
-                                                        .length()))
-                                || ProviderReference.in(setting.getValue(), true)
-                                        .findAny()
-                                        .isPresent()));
+                .removeIf(setting -> GivenValues.connectionOf(setting.getKey())
+                        .filter(name -> profile.secrets().has(name) || MaskedConfig.hasReference(setting.getValue()))
+                        .isPresent());
         return settings;
     }
 

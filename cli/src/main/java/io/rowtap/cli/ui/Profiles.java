@@ -63,7 +63,7 @@ final class Profiles {
     /** The profile for a first table: a new one, or the empty one that an earlier try has left. */
     String first() throws IOException {
         List<String> taken = namesIn(root, path -> !isEmptyFolder(path));
-        String name = TableName.firstFree(FIRST, any -> taken.stream().noneMatch(any::equalsIgnoreCase));
+        String name = TableName.firstNotAmong(FIRST, taken);
         Files.createDirectories(child(root, name));
         return name;
     }

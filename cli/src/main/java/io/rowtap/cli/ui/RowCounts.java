@@ -2,7 +2,7 @@ package io.rowtap.cli.ui;
 
 import io.rowtap.RowtapException;
 import io.rowtap.cli.display.Display;
-import io.rowtap.cli.draft.RsdDocument.RsdColumn;
+import io.rowtap.cli.draft.RsdColumn;
 import io.rowtap.row.Layout;
 import io.rowtap.row.Row;
 import java.util.ArrayList;
@@ -27,11 +27,11 @@ final class RowCounts {
     private final List<Row> shown = new ArrayList<>();
     private final Set<List<@Nullable Object>> keys = new HashSet<>();
     private final BitSet filled = new BitSet();
-    private long rows;
+
     private long keyedRows;
 
     void add(Row row) {
-        rows++;
+
         if (shown.size() < SHOWN_ROWS) {
             shown.add(row);
         }
@@ -43,10 +43,6 @@ final class RowCounts {
         for (int i = filled.nextClearBit(0); i < row.layout().columns().size(); i = filled.nextClearBit(i + 1)) {
             filled.set(i, row.get(i) != null);
         }
-    }
-
-    long rows() {
-        return rows;
     }
 
     /** A table only ever gains columns, so a later row has them all. */

@@ -41,10 +41,10 @@ record TableEdit(ProfileFolder profile, String file) {
             case "text" -> new RsdDocument(value);
             case "nothing" -> old;
             case "settings" -> PagingEdits.sideBySide(old, withSettings(old, Api.texts(edit.path("values"))));
-            case "input" -> old.withInput(name, edit.path("value").isNull() ? null : value);
+            case "input" -> old.info().withInput(name, edit.path("value").isNull() ? null : value);
             case "secret" -> new TableSecrets(profile, file).withValue(old, name, value);
             case "allow secret" -> {
-                profile.secrets().allow(name, Destinations.of(profile, file).originsOf(old));
+                profile.secrets().allow(name, Destinations.of(profile).originsOf(file, old));
                 yield old;
             }
             case "clear secret" -> {

@@ -1,11 +1,12 @@
 package io.rowtap.cli.ui;
 
+import io.rowtap.cli.deploy.MaskedConfig;
+import io.rowtap.cli.draft.GivenValues;
 import io.rowtap.cli.draft.Literal;
 import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.cli.draft.RsdSecrets;
 import io.rowtap.cli.draft.SecretForms;
 import io.rowtap.cli.draft.TableName;
-import io.rowtap.settings.ProviderReference;
 import io.rowtap.source.SourceContext;
 import java.util.List;
 import java.util.Map;
@@ -15,8 +16,6 @@ import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
@@ -25,9 +24,6 @@ import org.apache.commons.io.function.Uncheck;
  * or one table would send another's secret to its own host.
  */
 final class TableSecrets {
-    private static final Pattern REFERENCE = Pattern.compile("(?i)(\\[_|\\{\\{\\s*)connection\\.([\\p{L}\\w.-]+)");
-    private static final Pattern ONLY_REFERENCE = Pattern.compile("\\[_connection\\.([\\p{L}\\w.-]+)]");
-
     private final ProfileFolder profile;
     private final Secrets secrets;
     private final String file;
@@ -43,7 +39,7 @@ final class TableSecrets {
     /** The connection values that a text refers to. */
     static Set<String> namesIn(RsdDocument document) {
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        REFERENCE.matcher(document.text()).results().forEach(use -> names.add(use.group(2)));
+        GivenValues.connectionsIn(document.text()).forEach(names::add);
         return names;
     }
 
@@ -102,8 +98,7 @@ final class TableSecrets {
     /** A reference such as ${env:TOKEN} is no secret. */
     private List<Literal> known() {
         return secrets.values().entrySet().stream()
-                .filter(secret ->
-                        ProviderReference.in(secret.getValue(), true).findAny().isEmpty())
+                .filter(secret -> !MaskedConfig.hasReference(secret.getValue()))
                 .map(secret -> Literal.known(secret.getKey(), secret.getValue()))
                 .toList();
     }
@@ -128,7 +123,7 @@ final class TableSecrets {
     }
 
     private Set<String> originsOf(RsdDocument document) {
-        return Destinations.of(profile, file).originsOf(document);
+        return Destinations.of(profile).originsOf(file, document);
     }
 
     private String freeName(String wanted, RsdDocument document) {
@@ -142,13 +137,16 @@ final class TableSecrets {
 
     /** Gives a setting such as {@code password} what was typed into its field, whatever that is. */
     RsdDocument withSetting(RsdDocument document, String key, String value) {
-        Matcher reference = ONLY_REFERENCE.matcher(document.settings().getOrDefault(key, ""));
-        if (reference.matches()) {
-            return withValue(document, reference.group(1), value);
+        String old = document.settings().getOrDefault(key, "");
+        Optional<String> referred = GivenValues.connectionsIn(old)
+                .filter(name -> old.equals(GivenValues.expression(name)))
+                .findFirst();
+        if (referred.isPresent()) {
+            return withValue(document, referred.get(), value);
         }
         String name = freeName(key, document);
         keep(name, value, document);
-        return document.with(key, "[_connection." + name + "]");
+        return document.with(key, GivenValues.expression(name));
     }
 
     /** Gives a connection value. If another origin has a different one by that name, this table gets a name of its own. */
@@ -166,33 +164,35 @@ final class TableSecrets {
     RsdDocument perOrigin(RsdDocument document) {
         Set<String> origins = originsOf(document);
         Optional<String> host =
-                RsdSecrets.origins(document.without(key -> !SourceContext.URI.matches(key)), Map.of()).stream()
+                RsdSecrets.origins(document.without(key -> !SourceContext.URI.matches(key)), Map.of(), Map.of())
+                        .stream()
                         .map(origin -> origin.replaceFirst(".*//", ""))
                         .filter(written -> !written.contains("{"))
                         .findFirst();
         String owner = host.orElse(table);
-        Predicate<String> free = name -> users(name).findAny().isEmpty()
-                ? !secrets.has(name)
-                : host.isPresent() && users(name).allMatch(origins::equals);
+        Predicate<String> free = name -> {
+            List<Set<String>> users = users(name).toList();
+            return users.isEmpty()
+                    ? !secrets.has(name)
+                    : host.isPresent() && users.stream().allMatch(origins::equals);
+        };
         return renamed(
                 document, name -> TableName.firstFree(RsdSecrets.connectionName(table, owner + "_" + name), free));
     }
 
     private static RsdDocument renamed(RsdDocument document, UnaryOperator<String> names) {
-        return new RsdDocument(REFERENCE
-                .matcher(document.text())
-                .replaceAll(use ->
-                        Matcher.quoteReplacement(use.group().replaceFirst("\\..*", ".") + names.apply(use.group(2)))));
+        return new RsdDocument(GivenValues.withConnectionsRenamed(document.text(), names));
     }
 
     /** The origins of each other table that uses a connection value. */
     private Stream<Set<String>> users(String name) {
+        Destinations destinations = Destinations.of(profile);
         return Uncheck.get(profile::tables).stream()
                 .filter(other -> !other.equals(file))
                 .flatMap(other -> {
                     RsdDocument document = Uncheck.apply(profile::readLeniently, other);
                     return namesIn(document).contains(name)
-                            ? Stream.of(Destinations.of(profile, other).originsOf(document))
+                            ? Stream.of(destinations.originsOf(other, document))
                             : Stream.empty();
                 });
     }

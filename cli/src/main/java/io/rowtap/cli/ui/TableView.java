@@ -1,6 +1,8 @@
 package io.rowtap.cli.ui;
 
+import io.rowtap.cli.draft.GivenValues;
 import io.rowtap.cli.draft.Literal;
+import io.rowtap.cli.draft.RsdColumn;
 import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.cli.draft.RsdSecrets;
 import io.rowtap.plan.AllSettings;
@@ -38,7 +40,7 @@ record TableView(
         boolean parses,
         Map<String, String> settings,
         Map<String, String> elsewhere,
-        List<RsdDocument.RsdColumn> columns,
+        List<RsdColumn> columns,
         List<String> unknownTypes,
         Map<String, String> inputs,
         Map<String, SecretState> secrets,
@@ -48,7 +50,6 @@ record TableView(
         Map<String, List<String>> roles,
         List<EditorProblem> problems,
         List<String> advice) {
-    private static final Pattern INPUT = Pattern.compile("(?:\\[_|\\{\\{)input\\.([\\p{L}\\w.-]+)");
 
     /**
      * A mistake.
@@ -68,9 +69,9 @@ record TableView(
 
     static TableView of(ProfileFolder profile, String file) throws IOException {
         RsdDocument document = profile.read(file);
-        RsdDocument form = document.parses() ? document : new RsdDocument("<script/>");
-        Map<String, String> inputs = form.inputs();
-        INPUT.matcher(document.text()).results().forEach(use -> inputs.putIfAbsent(use.group(1), ""));
+        RsdDocument form = document.orBlank();
+        Map<String, String> inputs = form.info().inputs();
+        GivenValues.inputsIn(document.text()).forEach(name -> inputs.putIfAbsent(name, ""));
         Optional<Plan> plan =
                 ProfileFolder.isTable(file) ? Optional.of(new ProfileReading(profile).plan(file)) : Optional.empty();
         Stream<Problem> problems = plan.stream().flatMap(own -> own.problems().stream());
@@ -84,15 +85,11 @@ record TableView(
                 plan.map(own -> elsewhere(own, form)).orElse(Map.of()),
                 form.columns(),
                 form.columns().stream()
-                        .map(RsdDocument.RsdColumn::type)
+                        .map(RsdColumn::type)
                         .filter(type -> !Info.isType(type))
                         .toList(),
                 inputs,
-                secrets(
-                        profile.secrets(),
-                        document,
-                        Destinations.of(profile, file).originsOf(document),
-                        plan),
+                secrets(profile.secrets(), document, Destinations.of(profile).originsOf(file, document), plan),
                 values,
                 secrets.suspects(values),
                 secrets.exposed(document, values),
@@ -122,17 +119,17 @@ record TableView(
     private static Map<String, SecretState> secrets(
             Secrets kept, RsdDocument document, Set<String> origins, Optional<Plan> plan) {
         Set<String> names = TableSecrets.namesIn(document);
-        String prefix = ScriptSettings.CONNECTION.prefix();
+
         plan.stream()
                 .flatMap(own -> own.tables().stream())
                 .flatMap(table -> table.needs().all().stream())
-                .filter(ScriptSettings.CONNECTION::matches)
-                .forEach(key -> names.add(key.substring(prefix.length())));
+                .forEach(key -> GivenValues.connectionOf(key).ifPresent(names::add));
         Map<String, SecretState> states = new TreeMap<>();
         for (String name : names) {
             String problem = plan.stream()
                     .flatMap(own -> own.missing().stream())
-                    .filter(missing -> missing.key().equalsIgnoreCase(prefix + name) && kept.isFor(name, origins))
+                    .filter(missing ->
+                            missing.key().equalsIgnoreCase(GivenValues.keyOf(name)) && kept.isFor(name, origins))
                     .map(Problem::message)
                     .findFirst()
                     .orElse("");

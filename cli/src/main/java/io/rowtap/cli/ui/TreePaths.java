@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.rowtap.RowtapException;
+import io.rowtap.cli.draft.RsdColumn;
 import io.rowtap.cli.draft.RsdDocument;
-import io.rowtap.cli.draft.RsdDocument.RsdColumn;
 import io.rowtap.paging.PagingSettings;
 import io.rowtap.path.DataPath;
 import io.rowtap.row.RowSettings;

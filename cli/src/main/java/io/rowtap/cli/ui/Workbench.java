@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.rowtap.RowtapException;
+import io.rowtap.cli.server.Exchanges;
 import io.rowtap.engine.Engine;
 import java.io.IOException;
 import java.io.InputStream;
@@ -71,8 +72,7 @@ public final class Workbench implements AutoCloseable {
             var headers = exchange.getRequestHeaders();
             String host = String.valueOf(headers.getFirst("Host"));
             String origin = requireNonNullElse(headers.getFirst("Origin"), "http://" + host);
-            HttpUrl url =
-                    HttpUrl.get("http://localhost/?" + exchange.getRequestURI().getRawQuery());
+            HttpUrl url = Exchanges.queryOf(exchange);
             String path = exchange.getRequestURI().getPath();
             int port = server.getAddress().getPort();
             boolean own = host.matches("(127\\.0\\.0\\.1|localhost):" + port) && origin.equals("http://" + host);
@@ -131,9 +131,7 @@ public final class Workbench implements AutoCloseable {
 
     private static void send(HttpExchange exchange, int status, String type, byte[] body) throws IOException {
         HEADERS.forEach(exchange.getResponseHeaders()::set);
-        exchange.getResponseHeaders().set("Content-Type", type + "; charset=utf-8");
-        exchange.sendResponseHeaders(status, body.length == 0 ? -1 : body.length);
-        exchange.getResponseBody().write(body);
+        Exchanges.reply(exchange, status, type, body);
     }
 
     @Override

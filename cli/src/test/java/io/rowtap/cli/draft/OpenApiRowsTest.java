@@ -91,7 +91,7 @@ class OpenApiRowsTest {
         servePages("page", 0, 24);
         String page = "{name: page, in: query, required: " + required + ", example: 1, schema: {type: integer}}";
         RsdDocument table = table("/search", method, page, ROWS);
-        assertThat(table.inputs()).isEqualTo(Map.of("first_page", ""));
+        assertThat(table.info().inputs()).isEqualTo(Map.of("first_page", ""));
         assertThatThrownBy(() -> WireServer.read(Map.of("table.t.rsd", table.text())))
                 .hasMessageContaining("input.first_page");
         assertReads(24, Map.of("table.t.rsd", table.text(), "input.first_page", "0"));

@@ -55,7 +55,7 @@ class OpenApiTest {
                         "/next_cursor",
                         "page.token.param",
                         "cursor"));
-        assertThat(table.inputs()).isEqualTo(Map.of("shop_id", "7"));
+        assertThat(table.info().inputs()).isEqualTo(Map.of("shop_id", "7"));
         assertThat(table.columns())
                 .extracting(column -> column.name() + ":" + column.type() + (column.key() ? "*" : ""))
                 .containsExactly("id:long", "at:datetime", "replaces:string");

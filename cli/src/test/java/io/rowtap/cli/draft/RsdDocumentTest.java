@@ -16,17 +16,21 @@ class RsdDocumentTest {
 
     @Test
     void anEditLeavesAllElseAsItWas() {
-        assertThat(BY_HAND.withColumn(0, new RsdDocument.RsdColumn("no", "int", "id", true))
+        assertThat(BY_HAND.info()
+                        .withColumn(0, new RsdColumn("no", "int", "id", true))
                         .columns())
-                .containsExactly(new RsdDocument.RsdColumn("no", "int", "id", true));
-        assertThat(BY_HAND.withColumn(0, new RsdDocument.RsdColumn("id", "string", "id", false))
+                .containsExactly(new RsdColumn("no", "int", "id", true));
+        assertThat(BY_HAND.info()
+                        .withColumn(0, new RsdColumn("id", "string", "id", false))
                         .text())
                 .isEqualTo(BY_HAND.text().replace("'int'", "\"string\""));
         assertThat(BY_HAND.with("page.size", "5").text())
                 .contains("\r\n  <rsb:set attr=\"http.pagesize\" value=\"5\"/>\r\n");
         assertThat(BY_HAND.with("page.size", "5")
                         .with("page.size", "")
+                        .info()
                         .withInput("a", "1")
+                        .info()
                         .withInput("a", null))
                 .isEqualTo(BY_HAND);
     }
@@ -42,12 +46,14 @@ class RsdDocumentTest {
     void aNewNameLeavesAWrittenPathAloneAndKeepsAnImpliedOne() {
         RsdDocument two = new RsdDocument(
                 "<script><info><attr name='a' xPath='x'/><attr name='b' internalname='y'/></info></script>");
-        assertThat(two.withColumn(0, new RsdDocument.RsdColumn("c", "string", "x", false))
+        assertThat(two.info()
+                        .withColumn(0, new RsdColumn("c", "string", "x", false))
                         .text())
                 .isEqualTo(two.text().replace("'a'", "\"c\""));
-        assertThat(two.withColumn(1, new RsdDocument.RsdColumn("c", "string", "y", false))
+        assertThat(two.info()
+                        .withColumn(1, new RsdColumn("c", "string", "y", false))
                         .columns())
-                .extracting(RsdDocument.RsdColumn::path)
+                .extracting(RsdColumn::path)
                 .containsExactly("x", "y");
     }
 }

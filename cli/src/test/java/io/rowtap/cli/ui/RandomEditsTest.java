@@ -3,8 +3,8 @@ package io.rowtap.cli.ui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rowtap.cli.draft.RsdColumn;
 import io.rowtap.cli.draft.RsdDocument;
-import io.rowtap.cli.draft.RsdDocument.RsdColumn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

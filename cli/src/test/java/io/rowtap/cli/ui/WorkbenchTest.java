@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.rowtap.cli.draft.RsdColumn;
 import io.rowtap.cli.draft.RsdDocument;
 import io.rowtap.plan.AllSettings;
 import java.io.IOException;
@@ -230,7 +231,7 @@ class WorkbenchTest {
         edit("s", "'kind':'column','column':{'name':'id','path':'id'},'parts':{'name':'no'}");
         edit("s", "'kind':'column','column':{'name':'no','path':'id'},'parts':{'type':'double'}");
         RsdDocument table = edit("s", "'kind':'column','column':{'name':'no','path':'id'},'parts':{'mark':true}");
-        assertThat(table.columns()).containsExactly(new RsdDocument.RsdColumn("no", "double", "id", true));
+        assertThat(table.columns()).containsExactly(new RsdColumn("no", "double", "id", true));
         assertThat(table.settings()).containsEntry("incremental.column", "no");
     }
 
