@@ -39,6 +39,9 @@ final class ColumnEdits {
 
     private static RsdDocument changed(RsdDocument document, RsdColumn old, RsdColumn wanted, boolean isMark) {
         RsdDocument edited = document.info().withColumn(document.columns().indexOf(old), wanted);
+        if (!old.name().equals(wanted.name())) {
+            edited = new ColumnRename(old, wanted, edited.columns()).followedIn(edited);
+        }
         boolean markStays =
                 isMark == document.isMark(old) && (!isMark || old.name().equals(wanted.name()));
         return markStays ? edited : MarkEdits.withColumn(edited, isMark ? wanted.name() : "");

@@ -50,7 +50,8 @@ record PagingEnd(ProfileFolder profile, String file, TablePlan table, String rea
         Settings settings = table.settings();
         Optional<Long> total = signs.totalAbove(rows - 1)
                 .filter(unused -> countsTheSourcesRows(document))
-                .map(place -> Long.valueOf(signs.at(place).text().replaceFirst(".*/", "")));
+                .map(place -> Long.valueOf(signs.at(place).text().replaceFirst(".*/", "")))
+                .filter(count -> count == rows || !mayBeItsOwnRow());
         if (total.isPresent()) {
             String counted = "The source counts " + Display.count(total.get(), "row");
             return total.get() == rows
@@ -72,6 +73,11 @@ record PagingEnd(ProfileFolder profile, String file, TablePlan table, String rea
         return bySearch(Detection.bare(
                         document.has(RowSettings.REPEAT_ELEMENT) ? ModelChange.firstPathOnly(document) : document)
                 .with(RowSettings.DATA_MODEL, ""));
+    }
+
+    /** Whether the reply may be the one row, whose members are data and count nothing. The search then decides. */
+    private boolean mayBeItsOwnRow() {
+        return rows == 1 && !table.settings().has(RowSettings.REPEAT_ELEMENT);
     }
 
     private boolean countsTheSourcesRows(RsdDocument document) {

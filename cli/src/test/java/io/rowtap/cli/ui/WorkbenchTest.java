@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.sun.net.httpserver.HttpServer;
 import io.rowtap.cli.draft.RsdColumn;
 import io.rowtap.cli.draft.RsdDocument;
+import io.rowtap.cli.server.Exchanges;
 import io.rowtap.plan.AllSettings;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -233,6 +237,69 @@ class WorkbenchTest {
         RsdDocument table = edit("s", "'kind':'column','column':{'name':'no','path':'id'},'parts':{'mark':true}");
         assertThat(table.columns()).containsExactly(new RsdColumn("no", "double", "id", true));
         assertThat(table.settings()).containsEntry("incremental.column", "no");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            key.columns       | id,Who       | key.columns        | id, name
+            columns           | id, who as w | columns            | id, name as w
+            columns           | id,city      | columns            | id,city
+            column.type.who   | string       | column.type.name   | string
+            extract.who       | ([a-z]+)     | extract.name       | ([a-z]+)
+            exclude.columns   | who          | exclude.columns    | who, name
+            exclude.columns   | owner        | exclude.columns    | owner
+            """)
+    void aSettingFollowsItsColumnToANewName(String key, String value, String newKey, String newValue)
+            throws IOException {
+        Files.writeString(profile.resolve("s.rsd"), """
+                <script><info><attr name="id"/><attr name="who" xpath="owner"/><attr name="city" xpath="who/city"/></info>
+                <set attr="URI" value="s.json"/></script>""");
+        edit("s", "'kind':'settings','values':{'" + key + "':'" + value + "'}");
+        assertThat(edit("s", "'kind':'column','column':{'name':'who','path':'owner'},'parts':{'name':'name'}")
+                        .settings())
+                .isEqualTo(Map.of("uri", "s.json", newKey, newValue));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"email,email", "contact/address,mail"})
+    void aHashedColumnStaysHashedUnderANewName(String path, String listed) throws IOException {
+        Files.writeString(
+                profile.resolve("s.json"), "[{\"email\":\"ann@home\",\"contact\":{\"address\":\"ann@work\"}}]");
+        Files.writeString(profile.resolve("s.rsd"), """
+                <script><info><attr name="email" xpath="%s"/></info><set attr="URI" value="s.json"/></script>""".formatted(path));
+        edit("s", "'kind':'settings','values':{'hash.key':'pepper-1234','hash.columns':'email'}");
+        assertThat(edit("s", "'kind':'column','column':{'name':'email','path':'" + path + "'},'parts':{'name':'mail'}")
+                        .settings())
+                .containsEntry("hash.columns", listed);
+        assertThat(call("table.test", "'file':'s.rsd'").at("/grids/0/rows/0/0").asText())
+                .matches("\\p{XDigit}{64}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"id":1,"total":250}                           | total | ''    | false
+            {"id":1,"total":250}                           | id    | ''    | false
+            {"id":1,"total":250}                           | total | /     | false
+            {"id":1,"total":250,"lines":[{"n":1},{"n":2}]} | total | ''    | false
+            {"total":250,"rows":[{"n":1}]}                 | n     | ''    | true
+            {"total":250,"rows":[{"n":1}]}                 | n     | /rows | true
+            """)
+    void aTotalRaisesADoubtUnlessItIsTheRowsOwn(String reply, String path, String rows, boolean doubted)
+            throws IOException {
+        HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.createContext("/", exchange -> Exchanges.reply(exchange, 200, "application/json", reply));
+        server.start();
+        try {
+            Files.writeString(profile.resolve("s.rsd"), """
+                <script><info><attr name="a" xpath="%s"/></info><set attr="URI" value="http://127.0.0.1:%d/order"/></script>""".formatted(
+                            path, server.getAddress().getPort()));
+            edit("s", "'kind':'settings','values':{'repeat.element':'" + rows + "'}");
+            String checks = call("table.test", "'file':'s.rsd'").path("checks").toString();
+            assertThat(checks).contains("reached an end");
+            assertThat(checks.contains("DOUBT")).as(checks).isEqualTo(doubted);
+        } finally {
+            server.stop(0);
+        }
     }
 
     @ParameterizedTest
