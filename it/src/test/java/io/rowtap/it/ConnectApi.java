@@ -3,6 +3,7 @@ package io.rowtap.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -61,6 +62,17 @@ final class ConnectApi {
                     .forEach(error -> errors.merge(value.path("name").asText(), error.asText(), String::concat));
         }
         return errors;
+    }
+
+    /** A connector's config, as the worker has it. */
+    Map<String, String> configOf(String name) throws IOException {
+        return JSON.convertValue(call("GET", "/connectors/" + name + "/config", ""), new TypeReference<>() {});
+    }
+
+    /** Changes some settings, and waits until the worker has them. */
+    void patch(String name, Map<String, String> settings) throws IOException {
+        call("PATCH", "/connectors/" + name + "/config", JSON.writeValueAsString(settings));
+        await().untilAsserted(() -> assertThat(configOf(name)).containsAllEntriesOf(settings));
     }
 
     /** The offsets that have been flushed. */

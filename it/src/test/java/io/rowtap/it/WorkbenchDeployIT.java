@@ -1,30 +1,24 @@
 package io.rowtap.it;
 
 import static io.rowtap.it.Page.id;
+import static io.rowtap.it.SecuredConnect.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.rowtap.cli.kafka.Jvm;
 import io.rowtap.cli.ui.Workbench;
 import io.rowtap.it.FakeApi.Reply;
 import java.io.IOException;
-import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
-import okhttp3.Credentials;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -40,14 +34,13 @@ import org.openqa.selenium.Keys;
 @ExtendWith(SharedCluster.class)
 class WorkbenchDeployIT {
     private static final ObjectMapper JSON = new ObjectMapper();
-    private static final String PASSWORD = "p@ss/w%41rd";
-    private static final String EXTENSION = "org.apache.kafka.connect.rest.basic.auth.extension.";
+
     private static final String STATUS = ".state .status";
     private static final String KEYED = "?api_key=[_connection.api_key]";
     private static final Reply ROWS = Reply.ok("[{\"id\": 7}, {\"id\": 8}]");
-    private static final List<Worker> WORKERS = new ArrayList<>();
 
-    private static PrivateAuthority authority;
+    @AutoClose
+    private static SecuredConnect connect;
 
     @AutoClose
     private static Page page;
@@ -69,45 +62,8 @@ class WorkbenchDeployIT {
     @BeforeAll
     static void start(Cluster cluster) throws Exception {
         page = new Page("about:blank");
-        Path shared = cluster.newFolder();
-        authority = new PrivateAuthority(shared);
-        Path users = Files.writeString(shared.resolve("users"), "ann: " + PASSWORD);
-        Path jaas = Files.writeString(
-                shared.resolve("jaas"),
-                "KafkaConnect { %sPropertyFileLoginModule required file=\"%s\"; };".formatted(EXTENSION, users));
-        WORKERS.addAll(List.of(securedWorker(cluster, jaas), securedWorker(cluster, jaas)));
-        FutureTask<Worker> second = new FutureTask<>(() -> {
-            WORKERS.get(1).start();
-            return WORKERS.get(1);
-        });
-        new Thread(second).start();
-        WORKERS.get(0).start();
-        second.get();
-    }
-
-    private static Worker securedWorker(Cluster cluster, Path jaas) throws IOException {
-        String url = "https://" + Jvm.freeAddress();
-        Map<String, String> settings = new HashMap<>(authority.serverSettings("listeners.https."));
-        // A worker passes requests on to the other, which has the same certificate.
-        Map.copyOf(settings).forEach((key, value) -> settings.put(key.replace("keystore", "truststore"), value));
-        settings.put("listeners", url);
-        settings.put("rest.advertised.listener", "https");
-        settings.put("rest.extension.classes", EXTENSION + "BasicAuthSecurityRestExtension");
-        Worker worker = new Worker(
-                cluster.address(), cluster.plugins(), cluster.newFolder(), "pair", "384m", settings, List.of());
-        worker.secure(
-                new ConnectApi(
-                        url,
-                        HttpClient.newBuilder().sslContext(authority.clientContext()),
-                        Map.of("Authorization", Credentials.basic("ann", PASSWORD))),
-                Map.of("JDK_JAVA_OPTIONS", Launch.QUICK_START + " \"-Djava.security.auth.login.config=" + jaas + "\""),
-                Build.HOME.resolve("it/target/basic-auth/*").toString());
-        return worker;
-    }
-
-    @AfterAll
-    static void stop() {
-        WORKERS.forEach(Worker::close);
+        connect = new SecuredConnect(cluster, "pair");
+        connect.start(2, Map.of(), Map.of());
     }
 
     @BeforeEach
@@ -121,10 +77,10 @@ class WorkbenchDeployIT {
         table("shop", "refunds", "");
         typeSecret("shop", "hushhush");
         open("shop");
-        page.replace("[name=url]", connect().url());
+        page.replace("[name=url]", connect.api().url());
         page.shows(".state", "certificate that is not trusted", "CA file");
         page.click(id("login"));
-        page.replace("[name=cacert]", authority.certificate());
+        page.replace("[name=cacert]", connect.certificate());
         page.shows(".state", "wants a user and a password");
         page.replace("[name=user]", "ann");
         page.replace("[name=password]", "wrong-password");
@@ -135,7 +91,7 @@ class WorkbenchDeployIT {
         addSetting("tasks.max", "2");
         page.click(id("deploy"));
         page.shows(STATUS + ".good", "RUNNING, 2 tasks");
-        assertThat(connect().call("GET", "/connectors/shop/status", "").findValuesAsText("worker_id").stream()
+        assertThat(connect.api().call("GET", "/connectors/shop/status", "").findValuesAsText("worker_id").stream()
                         .distinct())
                 .hasSize(2);
         assertThat(running("shop"))
@@ -147,7 +103,7 @@ class WorkbenchDeployIT {
                         "\"location\": \".\"",
                         "\"tasks.max\": \"2\"",
                         "_API_KEY}",
-                        connect().url())
+                        connect.api().url())
                 .doesNotContain("hush", "p@ss", "p%40ss", "wrong-password");
 
         workbench.close();
@@ -155,7 +111,7 @@ class WorkbenchDeployIT {
         startWorkbench();
         open("store");
         page.shows(".state", "Enter the password of ann");
-        page.replace("[name=url]", WORKERS.get(1).api().url());
+        page.replace("[name=url]", connect.api(1).url());
         page.replace("[name=password]", PASSWORD);
         page.shows(STATUS + ".good", "RUNNING");
         page.shows(".state h2", "shop");
@@ -174,7 +130,7 @@ class WorkbenchDeployIT {
 
         page.replace("[name=name]", "shop2");
         page.shows(".state", "Not deployed", "This profile is on the cluster as shop");
-        connect().delete("shop");
+        connect.api().delete("shop");
     }
 
     @Test
@@ -217,7 +173,7 @@ class WorkbenchDeployIT {
         page.shows(".state", "Set only on the worker: table.orders.resync, table.orders.resync.from");
         assertThat(running("ops")).doesNotContainKey("table.refunds.resync");
         assertThat(page.count(".differs")).isZero();
-        connect().delete("ops");
+        connect.api().delete("ops");
     }
 
     @Test
@@ -227,7 +183,10 @@ class WorkbenchDeployIT {
         openLoggedIn("keep");
         page.click(id("deploy"));
         page.shows(STATUS, "RUNNING");
-        setOnWorker("keep", Map.of("errors.log.enable", "true", "errors.tolerance", "all", "table.orders.resync", "x"));
+        connect.api()
+                .patch(
+                        "keep",
+                        Map.of("errors.log.enable", "true", "errors.tolerance", "all", "table.orders.resync", "x"));
 
         page.click(id("settings"));
         page.click(".setting:nth-child(2) button");
@@ -240,7 +199,7 @@ class WorkbenchDeployIT {
         lookAtEverySize("difference");
         assertThat(running("keep")).containsKey("poll.interval.ms");
 
-        setOnWorker("keep", Map.of("errors.log.enable", "false"));
+        connect.api().patch("keep", Map.of("errors.log.enable", "false"));
         page.click(id("confirm"));
         page.shows("dialog", "has changed since the difference was shown", "errors.log.enable=false");
         page.click(id("confirm"));
@@ -251,21 +210,17 @@ class WorkbenchDeployIT {
                         Map.of("tasks.max", "3", "errors.log.enable", "false", "table.orders.resync", "x"))
                 .doesNotContainKeys("poll.interval.ms", "errors.tolerance");
 
-        try (Launch deploy = new Launch(
-                Map.of("ROWTAP_CONNECT_PASSWORD", PASSWORD, "ROWTAP_OPTS", Launch.QUICK_START),
-                "deploy",
-                folder.resolve("keep").toString(),
-                "--connect=" + connect().url().replace("//", "//ann@"),
-                "--cacert=" + authority.certificate())) {
+        try (Launch deploy = connect.launch(
+                PASSWORD, "deploy", folder.resolve("keep").toString(), "--cacert=" + connect.certificate())) {
             assertThat(deploy.awaitExit(0)).contains("keep has this config already", "table.orders.resync");
         }
         assertThat(running("keep")).isEqualTo(updated);
-        connect().delete("keep");
+        connect.api().delete("keep");
     }
 
     @Test
     void anotherConnectorOfTheSameNameIsReplacedOnlyAfterAWarning() throws IOException {
-        connect().deploy("taken", Map.of("table.theirs.uri", api.url(), "request.param.api_key", "theirsecret"));
+        connect.api().deploy("taken", Map.of("table.theirs.uri", api.url(), "request.param.api_key", "theirsecret"));
         table("taken", "orders", "");
         file("taken", "\"tasks.max\": 1");
         openLoggedIn("taken");
@@ -288,7 +243,7 @@ class WorkbenchDeployIT {
         page.click(id("deploy"));
         page.shows("dialog .notice.bad", "another profile");
         assertThat(running("taken")).doesNotContainKey("table.refunds.rsd");
-        connect().delete("taken");
+        connect.api().delete("taken");
     }
 
     @ParameterizedTest
@@ -401,7 +356,7 @@ class WorkbenchDeployIT {
         page.replace("[name=url]", api.url() + "/letmein@127.0.0.1");
         page.shows(".target .notice.bad", "under Login and certificate");
 
-        page.replace("[name=url]", connect().url().replace("//", "//ann:letmein@"));
+        page.replace("[name=url]", connect.api().url().replace("//", "//ann:letmein@"));
         page.shows(".state", "certificate that is not trusted");
         assertThat(folder.resolve("second/connector.json"))
                 .content()
@@ -456,7 +411,7 @@ class WorkbenchDeployIT {
                 {"name": "%s", "location": ".", %s,
                  "deploy": {"version": 1, "url": "%s", "user": "ann", "cacert": "%s"}}
                 """.formatted(
-                        profile, members, connect().url(), authority.certificate()));
+                        profile, members, connect.api().url(), connect.certificate()));
     }
 
     private void typeSecret(String profile, String secret) {
@@ -487,18 +442,8 @@ class WorkbenchDeployIT {
         page.press(key, Keys.TAB, value, Keys.ENTER);
     }
 
-    private static ConnectApi connect() {
-        return WORKERS.get(0).api();
-    }
-
     private static Map<String, String> running(String name) throws IOException {
-        return JSON.convertValue(
-                connect().call("GET", "/connectors/" + name + "/config", ""), new TypeReference<>() {});
-    }
-
-    private static void setOnWorker(String name, Map<String, String> settings) throws IOException {
-        connect().call("PATCH", "/connectors/" + name + "/config", JSON.writeValueAsString(settings));
-        await().untilAsserted(() -> assertThat(running(name)).containsAllEntriesOf(settings));
+        return connect.api().configOf(name);
     }
 
     /** Finds that nothing is wider than its place, and keeps pictures. */

@@ -238,19 +238,20 @@ class WorkbenchEvidenceIT extends InTheWorkbench {
         }
     }
 
-    @Test
-    void theTraceShowsATokenThatIsSentInTheBody() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"POST,body:/after,with /after=abc", "GET,header:X-After,with X-After=abc"})
+    void theTraceShowsATokenThatIsNotInTheUrl(String method, String target, String shown) throws IOException {
         FakeApi api = api(url -> "{'next':'abc','rows':[]}");
         openTable(
                 "t",
                 KEY,
                 set("URI", api.url())
-                        + set("method", "POST")
+                        + set("method", method)
                         + set("RepeatElement", "/rows")
                         + set("pagetokenpath", "/next")
-                        + set("pagetokenparam", "body:/after"));
+                        + set("pagetokenparam", target));
         page.click(id("test"));
-        page.shows(".steps", "with /after=abc");
+        page.shows(".steps", shown);
     }
 
     @ParameterizedTest

@@ -77,13 +77,22 @@ final class Worker implements AutoCloseable {
     }
 
     void start() throws IOException {
+        launch();
+        awaitHealth();
+    }
+
+    /** Returns at once, so that several workers can start side by side. */
+    void launch() throws IOException {
         Process started = command.start();
         process = started;
         // An interrupted build closes nothing.
         Runtime.getRuntime().addShutdownHook(new Thread(started::destroyForcibly));
+    }
+
+    void awaitHealth() {
         await("the worker that logs to " + log)
                 .atMost(Duration.ofMinutes(2))
-                .failFast("The worker exited; see " + log, () -> !started.isAlive())
+                .failFast("The worker exited; see " + log, () -> !process.isAlive())
                 .until(api::isHealthy);
     }
 
