@@ -260,6 +260,35 @@ class WorkbenchTest {
                 .isEqualTo(Map.of("uri", "s.json", newKey, newValue));
     }
 
+    @Test
+    void aColumnThatIsHashedByTheStartOfItsNameStaysHashedUnderANewName() throws IOException {
+        Files.writeString(profile.resolve("s.json"), "[{\"mail\":\"ann@home\",\"tel\":\"555\"}]");
+        Files.writeString(profile.resolve("s.rsd"), """
+                <script><info><attr name="contact.email" xpath="mail"/><attr name="contact.phone" xpath="tel"/></info>
+                <set attr="URI" value="s.json"/></script>""");
+        edit("s", "'kind':'settings','values':{'hash.key':'pepper-1234','hash.columns':'contact'}");
+        assertThat(call("table.test", "'file':'s.rsd'").at("/grids/0/rows/0/0").asText())
+                .matches("\\p{XDigit}{64}");
+        edit("s", "'kind':'column','column':{'name':'contact.email','path':'mail'},'parts':{'name':'email'}");
+        assertThat(call("table.test", "'file':'s.rsd'").at("/grids/0/rows/0/0").asText())
+                .matches("\\p{XDigit}{64}");
+    }
+
+    @Test
+    void aRenameToATakenNameLeavesThatColumnsSettings() throws IOException {
+        Files.writeString(profile.resolve("s.rsd"), """
+                <script><info><attr name="id"/><attr name="who" xpath="owner"/></info>
+                <set attr="URI" value="s.json"/></script>""");
+        edit("s", "'kind':'settings','values':{'column.type.id':'long','column.type.who':'string'}");
+        String version = new RsdDocument(Files.readString(profile.resolve("s.rsd"))).version();
+        call(
+                "table.edit",
+                "'file':'s.rsd','version':'" + version
+                        + "','edit':{'kind':'column','column':{'name':'who','path':'owner'},'parts':{'name':'id'}}");
+        assertThat(new RsdDocument(Files.readString(profile.resolve("s.rsd"))).settings())
+                .containsEntry("column.type.id", "long");
+    }
+
     @ParameterizedTest
     @CsvSource({"email,email", "contact/address,mail"})
     void aHashedColumnStaysHashedUnderANewName(String path, String listed) throws IOException {

@@ -73,6 +73,20 @@ class AutoConcurrencyTest {
     }
 
     @Test
+    void aRefusalFromBeforeAWaitIsNotTakenForTheEnd() {
+        Rig rig = Rig.table(api.url(), "id:long", "page.offset.param=offset", "concurrency=8", "empty.when=500");
+        Instant reopens = rig.clock.instant().plusSeconds(60);
+        api.answer(asked -> {
+            int first = asked.number("offset") + 1;
+            if (first > 200 && rig.clock.instant().isBefore(reopens)) {
+                return first == 201 ? FakeApi.status(429, "").header("Retry-After", 60) : FakeApi.status(500, "");
+            }
+            return first > 400 ? FakeApi.status(500, "") : FakeApi.rows(first, first + 4);
+        });
+        assertThat(rig.ids()).isEqualTo(Rig.range(1, 400));
+    }
+
+    @Test
     void itRisesButNeverAbove32() {
         assertThat(table(PAGES, 1000, null).ids()).isEqualTo(Rig.range(1, 5 * PAGES));
         assertThat(mostAtOnce.get()).isBetween(5, 32);
