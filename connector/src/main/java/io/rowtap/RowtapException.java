@@ -1,9 +1,12 @@
 package io.rowtap;
 
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A failure whose message is written for the user: it names the place, the cause and the remedy. */
 public class RowtapException extends RuntimeException {
+    private static final Pattern QUERY_OF_LINK = Pattern.compile("(?i)(https?:[^\\s\"<>?]*+\\?)[^\\s\"<>]++");
+
     public RowtapException(String message) {
         super(message);
     }
@@ -23,8 +26,13 @@ public class RowtapException extends RuntimeException {
         return message == null || message.isBlank() ? failure.getClass().getSimpleName() : message;
     }
 
-    /** The start of a value, on one line and without control characters, for use in a message. */
+    /** The start of a value, for use in a message. A link is shown without its query, which may be a signature. */
     public static String excerpt(String text) {
+        return QUERY_OF_LINK.matcher(firstWords(text)).replaceAll("$1***");
+    }
+
+    /** The start of a text, on one line and without control characters. Offsets hold hashes of this. */
+    public static String firstWords(String text) {
         int limit = 400;
         String start = text.length() > limit ? text.substring(0, limit) + "..." : text;
         return start.strip().replaceAll("\\s+", " ").replaceAll("\\p{Cc}", "?");

@@ -1,8 +1,8 @@
 package io.rowtap.avro;
-import io.rowtap.Version;
 
 import static java.util.Objects.requireNonNull;
 
+import io.rowtap.Version;
 import io.rowtap.avro.SchemaDecoders.Decoding;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -31,22 +31,26 @@ final class RecordQueue implements Output {
 
     @Override
     public void emit(List<Message> messages) throws InterruptedException {
-        put(messages, () -> converter.convert(messages));
+        enqueue(messages, null);
     }
 
     @Override
     public void emit(List<Message> messages, Runnable delivered) throws InterruptedException {
-        put(messages, () -> converter.convert(messages, delivered));
+        enqueue(messages, delivered);
     }
 
     /** Records are made by the thread that has time: the reader if the task's has work waiting, and else the task's. */
-    private void put(List<Message> messages, Supplier<List<SourceRecord>> records) throws InterruptedException {
+    private void enqueue(List<Message> messages, @Nullable Runnable delivered) throws InterruptedException {
         long size = 0;
         for (Message message : messages) {
             size += message.row().weight();
         }
-        List<SourceRecord> made = isEmpty() ? null : records.get();
-        put(new Batch(made == null ? records : () -> made, messages.size(), size));
+        if (isEmpty()) {
+            put(new Batch(() -> converter.convert(messages, delivered), messages.size(), size));
+        } else {
+            List<SourceRecord> records = converter.convert(messages, delivered);
+            put(new Batch(() -> records, messages.size(), size));
+        }
     }
 
     private synchronized boolean isEmpty() {

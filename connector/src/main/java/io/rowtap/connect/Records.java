@@ -1,11 +1,11 @@
 package io.rowtap.connect;
-import io.rowtap.row.LayoutCache;
 
 import io.rowtap.output.Message;
 import io.rowtap.row.Column;
 import io.rowtap.row.ColumnType;
 import io.rowtap.row.FieldNames;
 import io.rowtap.row.Layout;
+import io.rowtap.row.LayoutCache;
 import io.rowtap.row.Row;
 import java.time.Duration;
 import java.time.Instant;

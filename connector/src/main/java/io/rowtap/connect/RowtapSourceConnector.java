@@ -1,10 +1,10 @@
 package io.rowtap.connect;
-import io.rowtap.Version;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.rowtap.RowtapException;
+import io.rowtap.Version;
 import io.rowtap.plan.Plan;
 import io.rowtap.plan.Sources;
 import io.rowtap.plan.TablePlan;

@@ -1,9 +1,9 @@
 package io.rowtap.connect;
-import io.rowtap.Version;
 
 import static java.util.Objects.requireNonNull;
 
 import io.rowtap.RowtapException;
+import io.rowtap.Version;
 import io.rowtap.engine.Engine;
 import io.rowtap.plan.Plan;
 import io.rowtap.plan.TablePlan;

@@ -1,5 +1,4 @@
 package io.rowtap.decode;
-import io.rowtap.row.LayoutCache;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -8,6 +7,7 @@ import io.rowtap.row.Column;
 import io.rowtap.row.ColumnType;
 import io.rowtap.row.FieldNames;
 import io.rowtap.row.Layout;
+import io.rowtap.row.LayoutCache;
 import io.rowtap.row.Row;
 import io.rowtap.row.TimePrecision;
 import java.util.Arrays;

@@ -30,9 +30,13 @@ public record Reply(
     }
 
     public String excerpt() {
+        return body.label().excerpt(opening());
+    }
+
+    /** The start of the body, without the tags of an HTML page. */
+    public String opening() {
         String start = body.start(4096);
-        return body.label()
-                .excerpt(start.matches("(?is)\\s*<(!doctype|html).*") ? start.replaceAll("<[^>]*>", " ") : start);
+        return start.matches("(?is)\\s*<(!doctype|html).*") ? start.replaceAll("<[^>]*>", " ") : start;
     }
 
     @Override

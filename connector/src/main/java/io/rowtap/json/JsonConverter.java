@@ -1,6 +1,6 @@
 package io.rowtap.json;
-import io.rowtap.Version;
 
+import io.rowtap.Version;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

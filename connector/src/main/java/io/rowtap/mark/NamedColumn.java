@@ -1,8 +1,8 @@
 package io.rowtap.mark;
-import io.rowtap.row.LayoutCache;
 
 import io.rowtap.RowtapException;
 import io.rowtap.row.ColumnType;
+import io.rowtap.row.LayoutCache;
 import io.rowtap.row.Row;
 import io.rowtap.row.TopRows;
 import io.rowtap.settings.Setting;

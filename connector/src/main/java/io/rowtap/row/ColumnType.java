@@ -57,6 +57,10 @@ public record ColumnType(Base base, int precision, int scale, Dates.Order order,
         return new ColumnType(base, precision, scale, order, base.isNumeric());
     }
 
+    boolean isWhole() {
+        return base == Base.LONG || (base == Base.DECIMAL && scale == 0);
+    }
+
     public boolean hasTimeOfDay() {
         return base == Base.TIME || base == Base.DATETIME;
     }

@@ -115,7 +115,7 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder, Set<String> nullWo
             throws ConversionException {
         if (type.guessed() && Numbers.hasLeadingZeros(text)) {
             throw new ConversionException("as a number it would lose its leading zeros");
-        } else if (type.guessed() && kind != Kind.NUMBER && Numbers.mayBeCode(text)) {
+        } else if (type.guessed() && type.isWhole() && kind != Kind.NUMBER && Numbers.mayBeCode(text)) {
             throw new ConversionException("it may be a phone number or a code, and no number");
         }
         return switch (type.base()) {

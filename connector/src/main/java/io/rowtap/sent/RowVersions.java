@@ -1,7 +1,7 @@
 package io.rowtap.sent;
-import io.rowtap.row.LayoutCache;
 
 import io.rowtap.row.Layout;
+import io.rowtap.row.LayoutCache;
 import io.rowtap.row.Row;
 import io.rowtap.sql.Queries;
 import io.rowtap.text.Numbers;

@@ -21,7 +21,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.input.BOMInputStream;
@@ -38,8 +37,6 @@ public final class Body implements Closeable {
     public static final String GZIP = "\037\213";
     public static final String ZIP = "PK\3\4";
     public static final String XLS = "\320\317\021\340";
-
-    private static final Pattern QUERY_OF_LINK = Pattern.compile("(?i)(https?:[^\\s\"<>?]*+\\?)[^\\s\"<>]++");
 
     /**
      * What is known of a body beside its bytes.
@@ -58,14 +55,11 @@ public final class Body implements Closeable {
             return new Label(name, name, "", null, List.of());
         }
 
-        /**
-         * For a message: the start of a text from the body, unless it may have a value that is dropped or hashed. A link is
-         * shown without its query, which may be a signature.
-         */
+        /** For a message: the start of a text from the body, unless it may have a value that is dropped or hashed. */
         public String excerpt(String text) {
             return hiddenWords.stream().anyMatch(text.toLowerCase(Locale.ROOT)::contains)
                     ? "a text that is not shown, as it may have a hidden column"
-                    : RowtapException.excerpt(QUERY_OF_LINK.matcher(text).replaceAll("$1***"));
+                    : RowtapException.excerpt(text);
         }
 
         /** For UTF-8 that has been made of this body, in a format that is yet to be found. */

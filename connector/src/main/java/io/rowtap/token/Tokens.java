@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A response as a sequence of nested, named values, which is all that the decoder knows of any format. After {@link
  * #next}, an object or array is either entered, by calling {@code next} until it gives false, or left with {@link
- * #skip} or {@link #capture}.
+ * #skip} or {@link #capture}. Its name and kind hold until then.
  */
 public abstract class Tokens implements Value, Closeable {
     public static final int MAX_DEPTH = 200;

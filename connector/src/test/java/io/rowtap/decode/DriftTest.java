@@ -174,7 +174,7 @@ class DriftTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"22334455,+4722334455", "7,1E5", "7.5,+47 223 344", "7,(555)"})
+    @CsvSource({"22334455,+4722334455", "7,1E5", "7,+47 223 344", "7,(555)"})
     void aCodeIsNoNumberWhenItComesLateEither(String first, String later) {
         api.always(FakeApi.ok("id,v\n1," + first + "\n2," + later).header("Content-Type", "text/csv"));
         assertThat(Rig.table(api.url(), "", "row.scan.depth=1").run()).endsWith("{'id':2,'v':'" + later + "'}");
@@ -184,5 +184,15 @@ class DriftTest {
         assertThat(typeOf(rig.runRows().get(0), "v")).isNotEqualTo("string");
         api.always(FakeApi.ok("id,v\n3," + later).header("Content-Type", "text/csv"));
         assertThat(rig.failure()).contains(later, "phone number or a code", "column.type.v");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"(12.50),(555),-555.0", "1e-5,1e16,1.0E16", "1 234.50,1 234,1234.0"})
+    void aColumnWithFractionsHoldsNoCodes(String first, String later, String number) {
+        api.always(FakeApi.ok("id,v\n1," + first).header("Content-Type", "text/csv"));
+        Rig rig = Rig.table(api.url(), "");
+        rig.run();
+        api.always(FakeApi.ok("id,v\n2," + later).header("Content-Type", "text/csv"));
+        assertThat(rig.run()).containsExactly("{'id':2,'v':" + number + "}");
     }
 }

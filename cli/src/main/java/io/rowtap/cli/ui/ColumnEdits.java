@@ -29,6 +29,12 @@ final class ColumnEdits {
         if (name.isEmpty()) {
             throw new RowtapException("A column needs a name.");
         }
+        checkFree(
+                document,
+                name,
+                document.columns().stream()
+                        .filter(other -> !name.equals(old.name()) && !other.equals(old))
+                        .toList());
         RsdColumn wanted = new RsdColumn(
                 name,
                 parts.path("type").asText(old.type()),
@@ -42,6 +48,7 @@ final class ColumnEdits {
         if (!old.name().equals(wanted.name())) {
             edited = new ColumnRename(old, wanted, edited.columns()).followedIn(edited);
         }
+        // Under Relational a child's column may keep the old name, and the mark must not stay with that.
         boolean markStays =
                 isMark == document.isMark(old) && (!isMark || old.name().equals(wanted.name()));
         return markStays ? edited : MarkEdits.withColumn(edited, isMark ? wanted.name() : "");
@@ -50,9 +57,7 @@ final class ColumnEdits {
     /** Either of the name and the path may be empty, and is then made of the other. */
     static RsdDocument plus(RsdDocument document, String name, String path, String type) {
         String own = name.isBlank() ? nameFor(path, document.columns()) : name.strip();
-        if (clashes(document, own, document.columns())) {
-            throw new RowtapException("The table has a column " + own + " already. Choose another name.");
-        }
+        checkFree(document, own, document.columns());
         return document.info()
                 .plusColumns(List.of(new RsdColumn(own, type, path.isBlank() ? own : path.strip(), false)));
     }
@@ -80,6 +85,12 @@ final class ColumnEdits {
             case "mark" -> changed(document, column, column, !document.isMark(column));
             default -> without(document, column::equals);
         };
+    }
+
+    private static void checkFree(RsdDocument document, String name, List<RsdColumn> others) {
+        if (clashes(document, name, others)) {
+            throw new RowtapException("The table has a column " + name + " already. Choose another name.");
+        }
     }
 
     /** Only the Relational model may have a name twice, as the columns are in different tables there. */

@@ -69,7 +69,7 @@ record ColumnRename(RsdColumn old, RsdColumn renamed, List<RsdColumn> columns) {
 
     /** A name also hides by paths, and all that it has hidden must stay so. */
     private String hidden(String name) {
-        if (!answersTo(old, name) || hidesAny(name, List.of(renamed))) {
+        if (!hidesAny(name, List.of(old)) || hidesAny(name, List.of(renamed))) {
             return name;
         }
         return hidesAny(name, columns) ? name + ", " + renamed.name() : renamed.name();

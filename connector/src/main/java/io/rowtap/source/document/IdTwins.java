@@ -1,5 +1,4 @@
 package io.rowtap.source.document;
-import io.rowtap.row.LayoutCache;
 
 import static io.rowtap.source.document.IdOrder.ID;
 import static java.util.stream.Collectors.joining;
@@ -14,6 +13,7 @@ import io.rowtap.row.ColumnType;
 import io.rowtap.row.ConversionException;
 import io.rowtap.row.Conversions;
 import io.rowtap.row.Layout;
+import io.rowtap.row.LayoutCache;
 import io.rowtap.row.Row;
 import io.rowtap.row.RowSettings;
 import io.rowtap.settings.Settings;

@@ -1,11 +1,11 @@
 package io.rowtap.source.rest;
-import io.rowtap.row.LayoutCache;
 
 import io.rowtap.RowtapException;
 import io.rowtap.detect.PageSigns;
 import io.rowtap.detect.PagingGuess;
 import io.rowtap.path.Envelope;
 import io.rowtap.row.Layout;
+import io.rowtap.row.LayoutCache;
 import io.rowtap.row.Row;
 import java.util.List;
 import java.util.Map;

@@ -3,6 +3,7 @@ package io.rowtap.source.rest;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.rowtap.RowtapException;
 import io.rowtap.detect.MessageGuess;
 import io.rowtap.http.Reply;
 import io.rowtap.offset.Learned;
@@ -180,7 +181,8 @@ final class KnownReplies {
 
     /** Words with digits in them are page numbers, times and ids of requests. */
     private static String formOf(Reply refusal) {
-        return hash(refusal.status() + refusal.excerpt().replaceAll("[\\w.:-]*\\d[\\w.:-]*", ""));
+        return hash(refusal.status()
+                + RowtapException.firstWords(refusal.opening()).replaceAll("[\\w.:-]*\\d[\\w.:-]*", ""));
     }
 
     private static String hash(String text) {

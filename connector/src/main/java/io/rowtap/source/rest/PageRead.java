@@ -115,6 +115,9 @@ final class PageRead implements RowDecoder.Receiver {
                         // renewal.
                         renewed = !prepared.early();
 
+                    } else if (!excused && prepared.excused().getAsBoolean() && resource.classifier.isPassing(answer)) {
+                        // It says nothing of the rows, so it must not be read: empty.when could take it for their end.
+                        excused = !prepared.early();
                     } else if (!refusesOverlap(answer)) {
                         envelope = decode(answer);
                         if (prepared.early() && recent.haveAnyOf(held)) {
@@ -136,11 +139,11 @@ final class PageRead implements RowDecoder.Receiver {
                                     envelope.rowCount());
                 }
             } catch (RetriableSourceException e) {
-                if (delivery.rows() > 0 || excused || !prepared.excused().getAsBoolean()) {
+                if (delivery.rows() > 0
+                        || !prepared.early()
+                        || !prepared.excused().getAsBoolean()) {
                     throw e;
                 }
-                // As with a 401, a request that was made ahead does not use up the one try without a back-off.
-                excused = !prepared.early();
                 guard.startPage();
                 held = List.of();
             } catch (MalformedException e) {

@@ -117,6 +117,14 @@ class ExportJobTest {
     }
 
     @Test
+    void aLinkInTheValueThatShowsAnErrorIsShownWithoutItsSignature() {
+        api.always(json("{'error':'failed at https://files.example.com/a.csv?s=c2lnbmVk'}"));
+        assertThat(Rig.table(api.url(), "id:long", "error.path=/error").failure())
+                .contains("/error is failed at")
+                .doesNotContain("c2lnbmVk");
+    }
+
+    @Test
     void aJobThatTheSourceHasForgottenIsStartedOnceMore() {
         statuses.addFirst(status(404, ""));
         statuses.addFirst(json("{'state':'Running'}"));
