@@ -66,7 +66,6 @@ public final class JsonTokens extends Tokens {
             // In an array this moves to the next element, and gives null.
             String member = parser.nextFieldName();
             JsonToken token = member == null ? parser.currentToken() : parser.nextToken();
-
             if (token == null || token.isStructEnd()) {
                 return false;
             }

@@ -114,7 +114,6 @@ final class PageRead implements RowDecoder.Receiver {
                         // A reply that was fetched ahead had the token of its time, so its 401 does not use up the one
                         // renewal.
                         renewed = !prepared.early();
-
                     } else if (!excused && prepared.excused().getAsBoolean() && resource.classifier.isPassing(answer)) {
                         // It says nothing of the rows, so it must not be read: empty.when could take it for their end.
                         excused = !prepared.early();
