@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -99,6 +100,15 @@ public final class Prefetcher<T extends Closeable> {
         PendingJob started = new PendingJob(job);
         if (pending.putIfAbsent(job.key, started) == null) {
             executor.execute(() -> started.runOnce(true));
+        }
+    }
+
+    /** Looks again for threads for the attempts that have found none. */
+    public synchronized void startWaiting() {
+        for (PendingJob waiting : List.copyOf(pending.values())) {
+            if (!waiting.claimed.get()) {
+                executor.execute(() -> waiting.runOnce(true));
+            }
         }
     }
 

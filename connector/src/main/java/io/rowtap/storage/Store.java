@@ -19,6 +19,11 @@ public interface Store {
         throw new RowtapException("it must be a local folder, or one in S3, Azure or Google Cloud Storage");
     }
 
+    /** How many small files are to be under way for each that {@code concurrency} allows. They take no more logins. */
+    default int smallFilesAtOnce() {
+        return 1;
+    }
+
     /** Closes idle connections, which are made again if they are needed. */
     default void rest() {}
 

@@ -54,6 +54,15 @@ public final class DebianServer extends ServedFolder {
     }
 
     public DebianServer(Kind kind, String newestTls) {
+        this(kind, newestTls, "");
+    }
+
+    /** @param line one more for sshd_config */
+    public static DebianServer openSshWith(String line) {
+        return new DebianServer(Kind.OPENSSH, "TLSv1.3", line);
+    }
+
+    private DebianServer(Kind kind, String newestTls, String sshdLine) {
         this.kind = kind;
         try {
             packages = Program.installed("file-servers/usr", "run it/file-servers/unpack");
@@ -74,7 +83,7 @@ public final class DebianServer extends ServedFolder {
                     case VSFTPD -> vsftpd(port, home);
                     case PROFTPD -> proftpd(port, home);
                     case PURE_FTPD -> pureFtpd(port, home);
-                    case OPENSSH -> openSsh(port, home);
+                    case OPENSSH -> openSsh(port, home, sshdLine);
                 };
             });
         } catch (RuntimeException e) {
@@ -167,7 +176,7 @@ public final class DebianServer extends ServedFolder {
     }
 
     /** Started by root it would need an account of its own. Others may not reach the project, so it runs from a copy. */
-    private List<String> openSsh(int port, Path home) throws IOException {
+    private List<String> openSsh(int port, Path home, String line) throws IOException {
         String settings = """
                 ListenAddress 127.0.0.1:%d
                 HostKey %s
@@ -181,7 +190,7 @@ public final class DebianServer extends ServedFolder {
                 port,
                 write(home, "host", HOST.privateKeyPkcs8Pem()),
                 write(home, "clients", PublicKeyEntry.toString(CLIENT.keyPair().getPublic())));
-        String config = write(home, "sshd_config", settings);
+        String config = write(home, "sshd_config", settings + line + "\n");
         Path sshd = Files.copy(packages.resolve("sbin/sshd"), home.resolve("sshd"));
         UserPrincipal owner =
                 home.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(ACCOUNT);

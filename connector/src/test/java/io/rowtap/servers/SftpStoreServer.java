@@ -2,6 +2,7 @@ package io.rowtap.servers;
 
 import java.security.KeyPair;
 import java.util.List;
+import java.util.function.BiConsumer;
 import okhttp3.tls.HeldCertificate;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
@@ -19,14 +20,21 @@ public final class SftpStoreServer extends ServedFolder {
     private final SshServer server = SshServer.setUpDefaultServer();
 
     public SftpStoreServer() {
+        this((server, sftp) -> {});
+    }
+
+    /** @param setUp changes the server before it starts */
+    public SftpStoreServer(BiConsumer<SshServer, SftpSubsystemFactory> setUp) {
+        SftpSubsystemFactory sftp = new SftpSubsystemFactory();
         server.setHost("127.0.0.1");
         server.setPort(0);
         server.setKeyPairProvider(KeyPairProvider.wrap(hostKey));
         server.setPasswordAuthenticator((user, password, session) -> user.equals(USER) && password.equals(PASSWORD));
         server.setPublickeyAuthenticator((user, key, session) ->
                 user.equals(USER) && KeyUtils.compareKeys(key, client.keyPair().getPublic()));
-        server.setSubsystemFactories(List.of(new SftpSubsystemFactory()));
+        server.setSubsystemFactories(List.of(sftp));
         server.setFileSystemFactory(new VirtualFileSystemFactory(folder.root()));
+        setUp.accept(server, sftp);
         Io.run(server::start);
     }
 

@@ -42,6 +42,9 @@ import org.apache.commons.io.function.Uncheck;
 
 /** Reads the files that a URI names, in the order of their names, and later only those that are new or changed. */
 public final class FileSource implements Source {
+    /** Each takes one of the threads that all tables of a task fetch on. */
+    private static final int MOST_SMALL_FILES = 40;
+
     private final SourceContext context;
     private final TableSession session;
     private final Stores.Location place;
@@ -150,12 +153,20 @@ public final class FileSource implements Source {
         return Outcome.Done.of(files.size() == 0 ? ifNone : ifSome, rows, envelope);
     }
 
-    /** Gives a file, and starts on those after it. A second try fetches it anew. */
+    /**
+     * Gives a file, and starts on those after it. A second try fetches it anew. More than {@code concurrency} are under way only
+     * while all of them are small, so a large one always finds a login of its own.
+     */
     private Body take(Worklist files, int index) {
         int concurrency = context.settings().get(SourceContext.CONCURRENCY).steady();
-        for (int ahead = index + 1; ahead < Math.min(files.size(), index + concurrency); ahead++) {
+        // A preview fetches on its own thread, so more would only hold up its first rows.
+        int most = session.isPreview() ? 0 : Math.min(concurrency * place.store().smallFilesAtOnce(), MOST_SMALL_FILES);
+        int end = Math.min(files.size(), index + Math.max(concurrency, files.smallFrom(index, most)));
+        prefetcher.startWaiting();
+        for (int ahead = index + 1; ahead < end; ahead++) {
             if (!sampled.containsKey(ahead) && !prefetcher.has(ahead)) {
-                prefetcher.start(new Prefetcher.Job<>(ahead, fetch(files.get(ahead)), body -> Optional.empty()));
+                Prefetcher.Attempt<Body> fetch = fetch(files.get(ahead), ahead >= index + concurrency);
+                prefetcher.start(new Prefetcher.Job<>(ahead, fetch, body -> Optional.empty()));
             }
         }
         if (sampled.containsKey(index)) {
@@ -163,10 +174,11 @@ public final class FileSource implements Source {
         }
         return prefetcher.has(index)
                 ? prefetcher.take(index)
-                : fetch(files.get(index)).run();
+                : fetch(files.get(index), false).run();
     }
 
-    private Prefetcher.Attempt<Body> fetch(Listed file) {
+    /** @param early whether it is beyond {@code concurrency}. Then it gives up, so that an outage costs no wait for each */
+    private Prefetcher.Attempt<Body> fetch(Listed file, boolean early) {
         Body.Label label = new Body.Label(name(file.path()), file.name(), "", null, hiddenWords);
         long size = file.file().size();
         Function<ReplyBudget.Patience, Optional<Body>> read = patience -> Uncheck.get(() -> session.memory()
@@ -179,7 +191,14 @@ public final class FileSource implements Source {
 
             @Override
             public Optional<Body> runAhead() {
-                return read.apply(ReplyBudget.Patience.NONE);
+                try {
+                    return read.apply(ReplyBudget.Patience.NONE);
+                } catch (RetriableSourceException passing) {
+                    if (early) {
+                        return Optional.empty();
+                    }
+                    throw passing;
+                }
             }
         };
     }

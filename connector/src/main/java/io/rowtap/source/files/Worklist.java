@@ -1,4 +1,5 @@
 package io.rowtap.source.files;
+import io.rowtap.source.ReplyBudget;
 
 import io.rowtap.storage.Entry;
 import java.util.ArrayList;
@@ -52,6 +53,14 @@ final class Worklist {
 
     Listed get(int index) {
         return unread.get(index);
+    }
+
+    /** How many small files follow each other from this one on, up to so many. */
+    int smallFrom(int index, int most) {
+        return (int) unread.subList(index, Math.min(size(), index + most)).stream()
+                .mapToLong(listed -> listed.file().size())
+                .takeWhile(size -> size >= 0 && size <= ReplyBudget.SMALL)
+                .count();
     }
 
     FileCursor cursorAt(int index) {

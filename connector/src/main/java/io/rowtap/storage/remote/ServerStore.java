@@ -37,6 +37,7 @@ abstract class ServerStore<C> implements Store {
 
     private final Deque<C> idle = new ConcurrentLinkedDeque<>();
     private final TableSession session;
+    private volatile boolean resting;
     final String host;
     final int port;
     final @Nullable String login;
@@ -131,8 +132,12 @@ abstract class ServerStore<C> implements Store {
     }
 
     Entry file(String path, long size, Instant modified) {
-        Entry.Opener content = () -> attempt(connection -> transfer(connection, path));
-        return Entry.File.inPlace(nameOf(path), size, modified, content);
+        return Entry.File.inPlace(nameOf(path), size, modified, () -> content(path, size));
+    }
+
+    /** Makes one attempt. The stream has a connection to itself until it is closed. */
+    InputStream content(String path, long size) {
+        return attempt(connection -> transfer(connection, path));
     }
 
     private InputStream transfer(C connection, String path) throws IOException {
@@ -146,7 +151,7 @@ abstract class ServerStore<C> implements Store {
                     closed = true;
                     try {
                         in.close();
-                        idle.push(connection);
+                        giveBack(connection);
                     } catch (IOException | RowtapException unfit) {
                         disconnect(connection);
                     }
@@ -159,15 +164,14 @@ abstract class ServerStore<C> implements Store {
         return session.retrier()
                 .call(() -> attempt(connection -> {
                     T result = work.with(connection);
-                    idle.push(connection);
+                    giveBack(connection);
                     return result;
                 }));
     }
 
     private <T> T attempt(ConnectionWork<C, T> work) {
         try {
-            C pooled = idle.poll();
-            C connection = pooled == null ? connect() : pooled;
+            C connection = borrow();
             try {
                 return work.with(connection);
             } catch (IOException | RuntimeException e) {
@@ -179,8 +183,28 @@ abstract class ServerStore<C> implements Store {
         }
     }
 
+    /** The caller gives it back, or disconnects it. */
+    C borrow() throws IOException {
+        resting = false;
+        C pooled = idle.poll();
+        return pooled == null ? connect() : pooled;
+    }
+
+    /** One that a fetch ahead still had when the store came to rest is closed, as nothing else would close it. */
+    void giveBack(C connection) {
+        idle.push(connection);
+        if (resting) {
+            closeIdle();
+        }
+    }
+
     @Override
     public void rest() {
+        resting = true;
+        closeIdle();
+    }
+
+    private void closeIdle() {
         Stream.generate(idle::poll).takeWhile(Objects::nonNull).forEach(this::disconnect);
     }
 }

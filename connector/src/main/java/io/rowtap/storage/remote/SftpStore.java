@@ -1,4 +1,8 @@
 package io.rowtap.storage.remote;
+import io.rowtap.source.SourceContext;
+import java.io.ByteArrayInputStream;
+import io.rowtap.retry.RetriableSourceException;
+import io.rowtap.source.ReplyBudget;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -24,21 +28,25 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** SFTP, by password or key, from a server whose host key the settings name. */
-final class SftpStore extends ServerStore<ChannelSftp> {
+final class SftpStore extends ServerStore<SftpLogin> {
     /** Of 32 KB each. No more than these can come in one round trip, and they just fill the library's window. */
     private static final int READS_IN_FLIGHT = 64;
 
-    /** Those reads take a buffer of 2 MB, so further connections keep the library's 16. */
+    /** Those reads take a buffer of 2 MB, so further connections have fewer. */
     private static final int FAST_CONNECTIONS = 4;
+
+    private static final int FEWER_READS = 16;
 
     private final AtomicInteger connections = new AtomicInteger();
     private final Settings settings;
     private final String user;
+    private final SharedLogins shared;
 
     SftpStore(Access access) {
         super(access, 22);
         this.settings = access.settings();
         this.user = login != null ? login : settings.get(AuthSettings.USER);
+        this.shared = new SharedLogins(this, settings.get(SourceContext.CONCURRENCY).steady());
         // A key that cannot be read should show in validation.
         identity();
     }
@@ -60,7 +68,7 @@ final class SftpStore extends ServerStore<ChannelSftp> {
     }
 
     @Override
-    ChannelSftp connect() throws IOException {
+    SftpLogin connect() throws IOException {
         HostKeys known = new HostKeys(settings.find(StoreSettings.SFTP_HOST_KEY).orElse(""));
         Session ssh = null;
         int place = connections.incrementAndGet();
@@ -76,13 +84,7 @@ final class SftpStore extends ServerStore<ChannelSftp> {
             }
             ssh.setTimeout(timeoutMs);
             ssh.connect(connectTimeoutMs);
-            ChannelSftp sftp = (ChannelSftp) ssh.openChannel("sftp");
-            if (place <= FAST_CONNECTIONS) {
-                sftp.setBulkRequests(READS_IN_FLIGHT);
-            }
-            sftp.connect(connectTimeoutMs);
-            sftp.setFilenameEncoding(RawNames.CHARSET);
-            return sftp;
+            return new SftpLogin(ssh, place <= FAST_CONNECTIONS ? READS_IN_FLIGHT : FEWER_READS, connectTimeoutMs);
         } catch (JSchException e) {
             connections.decrementAndGet();
             if (ssh != null) {
@@ -109,13 +111,9 @@ final class SftpStore extends ServerStore<ChannelSftp> {
     }
 
     @Override
-    void disconnect(ChannelSftp sftp) {
+    void disconnect(SftpLogin connection) {
         connections.decrementAndGet();
-        try {
-            sftp.getSession().disconnect();
-        } catch (JSchException down) {
-            sftp.disconnect();
-        }
+        connection.close();
     }
 
     private interface SftpCall<T> {
@@ -146,14 +144,14 @@ final class SftpStore extends ServerStore<ChannelSftp> {
     }
 
     @Override
-    String home(ChannelSftp sftp) throws IOException {
-        return run("", unused -> sftp.getHome());
+    String home(SftpLogin connection) throws IOException {
+        return run("", unused -> connection.first.getHome());
     }
 
     @Override
-    Optional<Entry> stat(ChannelSftp sftp, String path) throws IOException {
+    Optional<Entry> stat(SftpLogin connection, String path) throws IOException {
         try {
-            return Optional.of(entry(path, sftp.stat(quoted(path))));
+            return Optional.of(entry(path, connection.first.stat(quoted(path))));
         } catch (SftpException e) {
             if (e.id == ChannelSftp.SSH_FX_NO_SUCH_FILE) {
                 return Optional.empty();
@@ -169,17 +167,17 @@ final class SftpStore extends ServerStore<ChannelSftp> {
     }
 
     @Override
-    List<Entry> list(ChannelSftp sftp, String folder, String prefix) throws IOException {
-        List<ChannelSftp.LsEntry> listed = run(folder, sftp::ls);
+    List<Entry> list(SftpLogin connection, String folder, String prefix) throws IOException {
+        List<ChannelSftp.LsEntry> listed = run(folder, connection.first::ls);
         if (listed.isEmpty()) {
             // OpenSSH lists nothing of a folder that may be read but not entered. This throws if it is one.
-            stat(sftp, Store.inside(folder, "."));
+            stat(connection, Store.inside(folder, "."));
         }
         List<Entry> entries = new ArrayList<>();
         for (ChannelSftp.LsEntry found : listed) {
             String path = Store.inside(folder, found.getFilename());
             if (isWanted(found.getFilename(), prefix)) {
-                (found.getAttrs().isLink() ? stat(sftp, path) : Optional.of(entry(path, found.getAttrs())))
+                (found.getAttrs().isLink() ? stat(connection, path) : Optional.of(entry(path, found.getAttrs())))
                         .ifPresent(entries::add);
             }
         }
@@ -187,7 +185,46 @@ final class SftpStore extends ServerStore<ChannelSftp> {
     }
 
     @Override
-    InputStream open(ChannelSftp sftp, String path) throws IOException {
-        return run(path, sftp::get);
+    InputStream open(SftpLogin connection, String path) throws IOException {
+        return run(path, connection.first::get);
+    }
+
+    @Override
+    public int smallFilesAtOnce() {
+        return shared.channels();
+    }
+
+    @Override
+    InputStream content(String path, long size) {
+        if (size < 0 || size > ReplyBudget.SMALL) {
+            return super.content(path, size);
+        }
+        try {
+            // One byte more shows that the file has grown.
+            return new ByteArrayInputStream(readSmall(path, (int) size + 1));
+        } catch (IOException e) {
+            throw RetriableSourceException.ofNetwork(server, e);
+        }
+    }
+
+    /** What fails on a shared login ends the sharing, and is tried again at once on a login that it has alone. */
+    private byte[] readSmall(String path, int most) throws IOException {
+        while (true) {
+            boolean mayShare = shared.channels() > 1;
+            SftpLogin connection = shared.join();
+            // One that was lost while it was idle says nothing of sharing.
+            boolean wasFit = connection.isFit();
+            try {
+                return connection.read(quoted(path), most);
+            } catch (IOException | SftpException e) {
+                boolean hasGone = e instanceof SftpException refusal && refusal.id == ChannelSftp.SSH_FX_NO_SUCH_FILE;
+                if (hasGone || !mayShare || !wasFit || !connection.isShared()) {
+                    throw e instanceof SftpException refusal ? failure(refusal, path) : (IOException) e;
+                }
+                shared.stopSharing();
+            } finally {
+                shared.leave(connection);
+            }
+        }
     }
 }

@@ -158,6 +158,7 @@ class StoreContractTest {
         // With its columns declared, no file is fetched early for a sample.
         Rig rig = table("/", "concurrency=1", "table.t.rsd=" + Rig.rsd("id:long", ""))
                 .onFirstBatch(() -> server.delete(folder + "/b.csv"));
+        rig.fetchers = fetchAhead -> {};
         assertThat(rig.ids()).containsExactly(1L, 2L, 4L);
     }
 
