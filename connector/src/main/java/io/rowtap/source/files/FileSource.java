@@ -160,7 +160,8 @@ public final class FileSource implements Source {
     private Body take(Worklist files, int index) {
         int concurrency = context.settings().get(SourceContext.CONCURRENCY).steady();
         // A preview fetches on its own thread, so more would only hold up its first rows.
-        int most = session.isPreview() ? 0 : Math.min(concurrency * place.store().smallFilesAtOnce(), MOST_SMALL_FILES);
+        int most =
+                session.isPreview() ? 0 : Math.min(concurrency * place.store().smallFilesAtOnce(), MOST_SMALL_FILES);
         int end = Math.min(files.size(), index + Math.max(concurrency, files.smallFrom(index, most)));
         prefetcher.startWaiting();
         for (int ahead = index + 1; ahead < end; ahead++) {

@@ -1,6 +1,6 @@
 package io.rowtap.source.files;
-import io.rowtap.source.ReplyBudget;
 
+import io.rowtap.source.ReplyBudget;
 import io.rowtap.storage.Entry;
 import java.util.ArrayList;
 import java.util.List;

@@ -57,7 +57,8 @@ final class SftpLogin {
         }
         shared = true;
         try {
-            // Given a timeout, the library waits it out if the server hangs up. With none it sees that, and waits 20 s at most.
+            // Given a timeout, the library waits it out if the server hangs up. With none it sees that, and waits 20 s
+            // at most.
             return open(FURTHER_READS, 0);
         } catch (JSchException e) {
             throw new IOException(e.getMessage(), e);

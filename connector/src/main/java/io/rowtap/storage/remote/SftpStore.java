@@ -1,8 +1,4 @@
 package io.rowtap.storage.remote;
-import io.rowtap.source.SourceContext;
-import java.io.ByteArrayInputStream;
-import io.rowtap.retry.RetriableSourceException;
-import io.rowtap.source.ReplyBudget;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,9 +12,13 @@ import com.jcraft.jsch.SftpException;
 import io.rowtap.LocatedException;
 import io.rowtap.RowtapException;
 import io.rowtap.http.auth.AuthSettings;
+import io.rowtap.retry.RetriableSourceException;
 import io.rowtap.settings.Settings;
+import io.rowtap.source.ReplyBudget;
+import io.rowtap.source.SourceContext;
 import io.rowtap.storage.Entry;
 import io.rowtap.storage.Store;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
@@ -46,7 +46,8 @@ final class SftpStore extends ServerStore<SftpLogin> {
         super(access, 22);
         this.settings = access.settings();
         this.user = login != null ? login : settings.get(AuthSettings.USER);
-        this.shared = new SharedLogins(this, settings.get(SourceContext.CONCURRENCY).steady());
+        this.shared =
+                new SharedLogins(this, settings.get(SourceContext.CONCURRENCY).steady());
         // A key that cannot be read should show in validation.
         identity();
     }

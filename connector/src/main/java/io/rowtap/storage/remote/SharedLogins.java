@@ -56,7 +56,8 @@ final class SharedLogins {
     private synchronized Optional<SftpLogin> awaitRoom() {
         while (borrowed == most) {
             Optional<SftpLogin> leastBusy = transfers.entrySet().stream()
-                    .filter(login -> login.getValue() < channels && login.getKey().isFit())
+                    .filter(login ->
+                            login.getValue() < channels && login.getKey().isFit())
                     .min(Map.Entry.comparingByValue())
                     .map(Map.Entry::getKey);
             if (leastBusy.isPresent()) {

@@ -196,7 +196,10 @@ class SftpChannelsTest {
                 server.put("030.csv", "id,filler\n30,x\n300,x\n".getBytes(UTF_8));
                 server.delete("035.csv");
             });
-            assertThat(rig.ids()).hasSize(FILES).containsSequence(29L, 30L, 300L, 31L).doesNotContain(35L);
+            assertThat(rig.ids())
+                    .hasSize(FILES)
+                    .containsSequence(29L, 30L, 300L, 31L)
+                    .doesNotContain(35L);
         }
     }
 
