@@ -45,7 +45,7 @@ public final class Benchmarks {
             Sizes.print();
         }
         StoreReads.print(wanted, named);
-        JobReads.print(wanted);
+        JobReads.print(wanted, named);
         if (named.test("mongodb")) {
             MongoScan.print(Integer.parseInt(requireNonNull(System.getenv("MONGODB_PORT"), "Set MONGODB_PORT")));
         }

@@ -1,9 +1,12 @@
 package io.rowtap.benchmarks;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
 /** Times what a table does beyond turning pages: against the nearest plain table, and at ten times the size. */
 final class JobReads {
@@ -16,11 +19,12 @@ final class JobReads {
         this.port = port;
     }
 
-    static void print(Predicate<String> wanted) throws Exception {
+    /** @param named whether a name is among the command's words, as the longest runs must be */
+    static void print(Predicate<String> wanted, Predicate<String> named) throws Exception {
         if (wanted.test("validation")) {
             validation();
         }
-        if (Stream.of("details", "levels", "discovery", "sweeps").noneMatch(wanted)) {
+        if (Stream.of("details", "levels", "discovery", "sweeps").noneMatch(wanted) && !named.test("jobs")) {
             return;
         }
         try (ServerJvm api = ServerJvm.of(ShopApi.class)) {
@@ -36,6 +40,9 @@ final class JobReads {
             }
             if (wanted.test("sweeps")) {
                 reads.sweeps();
+            }
+            if (named.test("jobs")) {
+                reads.commands();
             }
         }
     }
@@ -63,9 +70,15 @@ final class JobReads {
     }
 
     private Turns.Side detailed(int rows, int concurrency) {
-        return Turns.table(
+        return Turns.table(rows, detailTable(rows, concurrency));
+    }
+
+    private List<String> detailTable(int rows, int concurrency) {
+        return table(
+                "ids",
                 rows,
-                table("ids", rows, PAGED, "repeat.element=/data"),
+                PAGED,
+                "repeat.element=/data",
                 "table.t.rsd=" + Orders.NARROW.rsd(""),
                 "detail.uri=" + url("order/{{row.id}}"),
                 "concurrency=" + concurrency);
@@ -80,8 +93,11 @@ final class JobReads {
     }
 
     private Turns.Side relational(int carts) {
-        return Turns.table(
-                (long) ShopApi.ROWS_OF_CART * carts, table("carts", carts, PAGED, CART_PATHS), "data.model=Relational");
+        return Turns.table((long) ShopApi.ROWS_OF_CART * carts, relationalTable(carts));
+    }
+
+    private List<String> relationalTable(int carts) {
+        return table("carts", carts, PAGED, CART_PATHS, "data.model=Relational");
     }
 
     private void discovery() throws Exception {
@@ -106,12 +122,33 @@ final class JobReads {
 
     /** It finds no row to send. */
     private Turns.Side sweep(int rows) {
-        return Turns.secondRun(
-                0,
-                table("orders", rows, PAGED),
-                "incremental.column=updated_at",
-                "sweep.interval.ms=1",
-                "deletes=true");
+        return Turns.secondRun(0, sweptTable("orders", rows));
+    }
+
+    private List<String> sweptTable(String kind, int rows) {
+        return table(kind, rows, PAGED, "incremental.column=updated_at", "sweep.interval.ms=1", "deletes=true");
+    }
+
+    private void commands() throws Exception {
+        Command.compareSizes("detail.uri", 10_000, 1, rows -> detailTable(rows, 1));
+        Command.compareSizes("Relational", 50_000, ShopApi.ROWS_OF_CART, this::relationalTable);
+        Command.compareSizes("paging that is found", 200_000, 1, rows -> table("orders", rows));
+        Command.compareSizes("the first run of a table with sweeps", 200_000, 1, rows -> sweptTable("orders", rows));
+        Turns.compare("run, a sweep, 200,000 against 20,000", 2, sweepByCommand(200_000), sweepByCommand(20_000));
+    }
+
+    /** The second of two commands. Only a sweep sends the one row that has been edited behind the mark. */
+    private Turns.Side sweepByCommand(int rows) {
+        List<String> table = sweptTable("edited", rows);
+        return first -> {
+            Path data = Files.createTempDirectory("rowtap-");
+            try {
+                Command.run(rows, table, "--data-dir", data.toString()).run(first);
+                return Command.run(1, table, "--data-dir", data.toString()).run(first);
+            } finally {
+                FileUtils.deleteQuietly(data.toFile());
+            }
+        };
     }
 
     private static void validation() throws Exception {

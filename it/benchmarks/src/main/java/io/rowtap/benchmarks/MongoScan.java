@@ -25,6 +25,7 @@ final class MongoScan {
                 fill(orders(client, ROWS / 10), ROWS / 10);
                 Turns.compare("MongoDB, against the cursor", scan(port, ROWS), cursor(port));
                 Turns.compare("MongoDB, 100,000 documents, against 10,000", 2, scan(port, ROWS), scan(port, ROWS / 10));
+                Command.compareSizes("MongoDB", ROWS, 1, rows -> table(port, rows));
             } finally {
                 client.getDatabase(DATABASE).drop();
             }
@@ -50,7 +51,11 @@ final class MongoScan {
     }
 
     private static Turns.Side scan(int port, int rows) {
-        return Turns.table(rows, List.of("uri=" + uri(port), "tables=orders" + rows));
+        return Turns.table(rows, table(port, rows));
+    }
+
+    private static List<String> table(int port, int rows) {
+        return List.of("uri=" + uri(port), "tables=orders" + rows);
     }
 
     private static Turns.Side cursor(int port) {

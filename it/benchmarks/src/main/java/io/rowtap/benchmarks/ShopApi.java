@@ -11,13 +11,15 @@ import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import okhttp3.HttpUrl;
 
 /**
  * Serves {@code /order/<id>}, and so many rows by numbered pages of 1,000 at {@code /orders/<count>}, {@code /ids/<count>} and
- * {@code /carts/<count>}. No reply says how it is paged.
+ * {@code /carts/<count>}. At {@code /edited/<count>} the first order differs in each reply, but for its time. No reply says how
+ * it is paged.
  */
 public final class ShopApi {
     /** A cart has three lines with two taxes each. */
@@ -31,13 +33,17 @@ public final class ShopApi {
     public static void main(String[] arguments) throws IOException {
         System.setProperty("sun.net.httpserver.nodelay", "true");
         Map<HttpUrl, byte[]> replies = new ConcurrentHashMap<>();
+        AtomicInteger edits = new AtomicInteger();
         var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(arguments[0]));
         HttpServer server = HttpServer.create(address, 100);
         server.createContext("/", exchange -> {
             try (exchange) {
                 HttpUrl url = HttpUrl.get("http://127.0.0.1" + exchange.getRequestURI());
-                byte[] reply =
-                        replies.computeIfAbsent(url, first -> answer(first).getBytes(UTF_8));
+                byte[] reply = isEdited(url)
+                        ? answer(url)
+                                .replaceFirst("(?<=\"quantity\":)\\d+", "" + edits.incrementAndGet())
+                                .getBytes(UTF_8)
+                        : replies.computeIfAbsent(url, first -> answer(first).getBytes(UTF_8));
                 exchange.getResponseHeaders().set("Content-Type", "application/json");
                 exchange.sendResponseHeaders(200, reply.length);
                 exchange.getResponseBody().write(reply);
@@ -45,6 +51,14 @@ public final class ShopApi {
         });
         server.setExecutor(Executors.newCachedThreadPool());
         server.start();
+    }
+
+    private static boolean isEdited(HttpUrl url) {
+        return url.pathSegments().get(0).equals("edited") && pageOf(url) == 1;
+    }
+
+    private static int pageOf(HttpUrl url) {
+        return Math.max(1, Integer.parseInt(requireNonNullElse(url.queryParameter("page"), "1")));
     }
 
     private static String answer(HttpUrl url) {
@@ -55,10 +69,10 @@ public final class ShopApi {
             case "carts" -> ShopApi::cart;
             default -> id -> Orders.NARROW.order(id).toString();
         };
-        int page = Integer.parseInt(requireNonNullElse(url.queryParameter("page"), "1"));
+        int page = pageOf(url);
         return kind.equals("order")
                 ? row.apply(number)
-                : IntStream.rangeClosed((Math.max(1, page) - 1) * PAGE + 1, Math.min(number, Math.max(1, page) * PAGE))
+                : IntStream.rangeClosed((page - 1) * PAGE + 1, Math.min(number, page * PAGE))
                         .mapToObj(row)
                         .collect(joining(",", "{\"data\":[", "]}"));
     }

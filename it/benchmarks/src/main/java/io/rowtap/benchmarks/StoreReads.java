@@ -87,12 +87,15 @@ final class StoreReads implements AutoCloseable {
         try (DelayLine toStore = new DelayLine(way.port);
                 DelayLine toHttp = new DelayLine(http.port)) {
             String title = "%s at %d ms, ".formatted(way.name, DelayLine.MILLIS);
-            long rows = writeLarge("50.csv", 50L << 20);
-            Turns.compare(
-                    title + "50 MB, against HTTP",
-                    2,
-                    Turns.table(rows, way.behind(toStore).to("50.csv")),
-                    Turns.table(rows, http.behind(toHttp).to("50.csv")));
+            for (long megabytes : List.of(50, 500)) {
+                String name = megabytes + ".csv";
+                long rows = writeLarge(name, megabytes << 20);
+                Turns.compare(
+                        title + megabytes + " MB, against HTTP",
+                        2,
+                        Turns.table(rows, way.behind(toStore).to(name)),
+                        Turns.table(rows, http.behind(toHttp).to(name)));
+            }
             for (String concurrency : List.of("concurrency=1", "concurrency=8")) {
                 Turns.compare(
                         title + "200 files with " + concurrency + ", against HTTP",

@@ -101,10 +101,14 @@ final class Turns {
     }
 
     private static String counts(OneRun.Outcome outcome, long rows) {
-        if (outcome.rows() != rows) {
-            throw new IllegalStateException(outcome.rows() + " rows were sent, not " + rows);
-        }
+        requireRows(outcome.rows(), rows);
         return ", %,d pages or files".formatted(outcome.fetches());
+    }
+
+    static void requireRows(long sent, long rows) {
+        if (sent != rows) {
+            throw new IllegalStateException(sent + " rows were sent, not " + rows);
+        }
     }
 
     static Plan plan(List<String> settings, String... more) {
