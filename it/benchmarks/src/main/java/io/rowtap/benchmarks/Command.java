@@ -55,7 +55,8 @@ final class Command {
             Path output = Files.createTempFile("rowtap-", ".out");
             Path errors = Files.createTempFile("rowtap-", ".log");
             Path config = Files.createTempFile("rowtap-", ".json");
-            new ObjectMapper().writeValue(config.toFile(), Turns.config(settings));
+            // Without the class, a file that has no table.* key would be read as data.
+            new ObjectMapper().writeValue(config.toFile(), Turns.config(settings, "connector.class=io.rowtap.connect.RowtapSourceConnector"));
             ProcessBuilder command = new ProcessBuilder(
                             Stream.of(List.of("./rowtap"), words, List.of(config.toString()))
                                     .flatMap(List::stream)
