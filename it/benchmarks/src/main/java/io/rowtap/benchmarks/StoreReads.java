@@ -23,6 +23,9 @@ final class StoreReads implements AutoCloseable {
     private static final int SMALL_ROWS = 10;
     private static final List<String> RUN = List.of("run", "--once");
 
+    /** The time of each file, as a new one would be waited for by SFTP. */
+    private static final FileTime LONG_AGO = FileTime.from(Instant.parse("2024-01-01T00:00:00Z"));
+
     private final Path folder = Files.createTempDirectory("rowtap-stores-");
     private final Path bucket = Files.createDirectories(folder.resolve("buckets/bucket"));
     private final List<String> login = SftpFolder.login(bucket);
@@ -185,16 +188,17 @@ final class StoreReads implements AutoCloseable {
                 out.write(page, header, page.length - header);
             }
         }
+        Files.setLastModifiedTime(bucket.resolve(name), LONG_AGO);
         return pages * STEP;
     }
 
-    /** Fills the folder that is named after the count, and gives the number of rows. A new file would be waited for. */
+    /** Fills the folder that is named after the count, and gives the number of rows. */
     private long writeSmall(int count) throws IOException {
         Path files = bucket.resolve(String.valueOf(count));
         for (int i = Files.exists(files) ? count : 0; i < count; i++) {
             Path file = Files.createDirectories(files).resolve(i + ".csv");
             Files.write(file, Orders.CSV.page(i * SMALL_ROWS, SMALL_ROWS));
-            Files.setLastModifiedTime(file, FileTime.from(Instant.parse("2024-01-01T00:00:00Z")));
+            Files.setLastModifiedTime(file, LONG_AGO);
         }
         return (long) count * SMALL_ROWS;
     }
