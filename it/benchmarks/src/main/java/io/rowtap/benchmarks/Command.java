@@ -56,7 +56,10 @@ final class Command {
             Path errors = Files.createTempFile("rowtap-", ".log");
             Path config = Files.createTempFile("rowtap-", ".json");
             // Without the class, a file that has no table.* key would be read as data.
-            new ObjectMapper().writeValue(config.toFile(), Turns.config(settings, "connector.class=io.rowtap.connect.RowtapSourceConnector"));
+            new ObjectMapper()
+                    .writeValue(
+                            config.toFile(),
+                            Turns.config(settings, "connector.class=io.rowtap.connect.RowtapSourceConnector"));
             ProcessBuilder command = new ProcessBuilder(
                             Stream.of(List.of("./rowtap"), words, List.of(config.toString()))
                                     .flatMap(List::stream)
