@@ -57,7 +57,7 @@ public final class DebianServer extends ServedFolder {
         this(kind, newestTls, "");
     }
 
-    /** @param line one more for sshd_config */
+    /** OpenSSH with one more line in its sshd_config. */
     public static DebianServer openSshWith(String line) {
         return new DebianServer(Kind.OPENSSH, "TLSv1.3", line);
     }

@@ -23,7 +23,7 @@ public final class SftpStoreServer extends ServedFolder {
         this((server, sftp) -> {});
     }
 
-    /** @param setUp changes the server before it starts */
+    /** Lets a test change the server before it starts. */
     public SftpStoreServer(BiConsumer<SshServer, SftpSubsystemFactory> setUp) {
         SftpSubsystemFactory sftp = new SftpSubsystemFactory();
         server.setHost("127.0.0.1");
