@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Starts the engine on this task's tables, and hands Connect what it reads. */
 public final class RowtapSourceTask extends SourceTask {
     private final RecordQueue queue = new RecordQueue();
+    private final ProducerBacklog backlog = new ProducerBacklog();
     private final List<TableMetrics> metrics = new ArrayList<>();
     private @Nullable Engine engine;
     private int fetchSize;
@@ -59,11 +60,14 @@ public final class RowtapSourceTask extends SourceTask {
 
     @Override
     public @Nullable List<SourceRecord> poll() throws InterruptedException {
-        return queue.take(fetchSize);
+        List<SourceRecord> records = backlog.awaitRoom() ? queue.take(fetchSize) : null;
+        backlog.add(records == null ? 0 : records.size());
+        return records;
     }
 
     @Override
     public void commitRecord(SourceRecord record, org.apache.kafka.clients.producer.@Nullable RecordMetadata metadata) {
+        backlog.remove();
         if (record instanceof RowRecord row && row.delivered != null) {
             row.delivered.run();
         }

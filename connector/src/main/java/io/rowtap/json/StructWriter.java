@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class StructWriter {
     private static final JsonFactory JSON = new JsonFactory().setRootValueSeparator(null);
 
+    /** The builder takes a new block for each struct that outgrows its last one. */
+    private static final int USUAL_PAYLOAD_BYTES = 2048;
+
     private enum ValueFormat {
         STRING,
         WHOLE,
@@ -46,7 +49,7 @@ final class StructWriter {
     /** The envelope up to its payload, with the schema's text; empty if there is no envelope. */
     private final byte[] start;
 
-    private final ByteArrayBuilder bytes = new ByteArrayBuilder();
+    private final ByteArrayBuilder bytes;
 
     /** Null before the first struct, and after one that was broken off. */
     private @Nullable JsonGenerator idle;
@@ -54,6 +57,7 @@ final class StructWriter {
     private StructWriter(Member[] members, byte[] start) {
         this.members = members;
         this.start = start;
+        this.bytes = new ByteArrayBuilder(start.length + USUAL_PAYLOAD_BYTES);
     }
 
     /**

@@ -1,0 +1,54 @@
+package io.rowtap.connect;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Limits the records that Connect has taken and Kafka has not yet acknowledged. Connect keeps each of them in several forms,
+ * so a full producer holds 100 MB of heap, or ten times that if it compresses, and every garbage collection copies it.
+ *
+ * <p>A few thousand keep a nearby broker busy. A distant one, a producer that lingers and an open transaction need more,
+ * and show that by their silence, so the limit doubles at each silence and falls while acknowledgements flow.
+ */
+final class ProducerBacklog {
+    static final int LEAST = 3000;
+    static final int MOST = 50_000;
+    private static final long SILENCE_MS = 10;
+
+    private final AtomicInteger records = new AtomicInteger();
+    private volatile int limit = LEAST;
+    private volatile @Nullable Thread poller;
+
+    /** A transaction's records are acknowledged by the thread that polls, and may have to be joined by more first. */
+    private volatile boolean acknowledgedByProducer;
+
+    /** Whether Connect should take more records. It waits only briefly, as a task can only be stopped between polls. */
+    @SuppressWarnings("WaitNotInLoop") // Waking early only makes Connect poll again.
+    synchronized boolean awaitRoom() throws InterruptedException {
+        poller = Thread.currentThread();
+        int before = records.get();
+        if (before > limit) {
+            wait(SILENCE_MS);
+            limit = records.get() < before
+                    ? Math.max(LEAST, limit - limit / 8)
+                    : (int) Math.min(2L * limit, acknowledgedByProducer ? MOST : Integer.MAX_VALUE);
+        }
+        return records.get() <= limit;
+    }
+
+    void add(int taken) {
+        records.addAndGet(taken);
+    }
+
+    /** Is called for each record that Kafka has acknowledged or Connect has dropped. */
+    void remove() {
+        if (!acknowledgedByProducer && Thread.currentThread() != poller) {
+            acknowledgedByProducer = true;
+        }
+        if (records.decrementAndGet() == limit) {
+            synchronized (this) {
+                notifyAll();
+            }
+        }
+    }
+}
