@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Limits the records that Connect has taken and Kafka has not yet acknowledged. Connect keeps each of them in several forms,
- * so a full producer holds 100 MB of heap, or ten times that if it compresses, and every garbage collection copies it.
+ * so a full producer holds 100 MB of heap, or more if it compresses, and every garbage collection copies it.
  *
  * <p>A few thousand keep a nearby broker busy. A distant one, a producer that lingers and an open transaction need more,
  * and show that by their silence, so the limit doubles at each silence and falls while acknowledgements flow.
