@@ -19,6 +19,9 @@ final class ProducerBacklog {
     private volatile int limit = LEAST;
     private volatile @Nullable Thread poller;
 
+    /** What the count would be if nothing had been acknowledged since the last poll. */
+    private int lastSeen;
+
     /** A transaction's records are acknowledged by the thread that polls, and may have to be joined by more first. */
     private volatile boolean acknowledgedByProducer;
 
@@ -26,18 +29,22 @@ final class ProducerBacklog {
     @SuppressWarnings("WaitNotInLoop") // Waking early only makes Connect poll again.
     synchronized boolean awaitRoom() throws InterruptedException {
         poller = Thread.currentThread();
-        int before = records.get();
-        if (before > limit) {
+        int now = records.get();
+        boolean flowing = now < lastSeen;
+        boolean full = now > limit;
+        if (full) {
             wait(SILENCE_MS);
-            limit = records.get() < before
-                    ? Math.max(LEAST, limit - limit / 8)
-                    : (int) Math.min(2L * limit, acknowledgedByProducer ? MOST : Integer.MAX_VALUE);
+            flowing = records.get() < now;
         }
-        return records.get() <= limit;
+        long wanted = flowing ? limit - limit / 8 : full ? 2L * limit : limit;
+        limit = (int) Math.max(LEAST, Math.min(wanted, acknowledgedByProducer ? MOST : Integer.MAX_VALUE));
+        lastSeen = records.get();
+        return lastSeen <= limit;
     }
 
-    void add(int taken) {
+    synchronized void add(int taken) {
         records.addAndGet(taken);
+        lastSeen += taken;
     }
 
     /** Is called for each record that Kafka has acknowledged or Connect has dropped. */

@@ -74,6 +74,10 @@ final class RecordQueue implements Output {
         notifyAll();
     }
 
+    synchronized boolean hasUrgent() {
+        return !urgent.isEmpty();
+    }
+
     @Override
     public synchronized void awaitDemand() throws InterruptedException {
         for (long seen = polls; seen == polls; ) {

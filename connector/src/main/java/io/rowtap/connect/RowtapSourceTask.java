@@ -60,7 +60,7 @@ public final class RowtapSourceTask extends SourceTask {
 
     @Override
     public @Nullable List<SourceRecord> poll() throws InterruptedException {
-        List<SourceRecord> records = backlog.awaitRoom() ? queue.take(fetchSize) : null;
+        List<SourceRecord> records = queue.hasUrgent() || backlog.awaitRoom() ? queue.take(fetchSize) : null;
         backlog.add(records == null ? 0 : records.size());
         return records;
     }

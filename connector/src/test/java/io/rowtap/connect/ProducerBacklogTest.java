@@ -39,6 +39,18 @@ class ProducerBacklogTest {
     }
 
     @Test
+    void theLimitFallsAgainWhileRecordsAreAcknowledged() throws InterruptedException {
+
+        acknowledge(taken(40));
+        for (int i = 0; i < 40; i++) {
+            acknowledge(taken(1));
+        }
+        assertThat(backlog.awaitRoom()).isTrue();
+        backlog.add(4 * ProducerBacklog.LEAST);
+        assertThat(backlog.awaitRoom()).isFalse();
+    }
+
+    @Test
     void aTransactionTakesAnyNumberOfRecords() throws InterruptedException {
         acknowledge(taken(1));
         assertThat(taken(1000)).isEqualTo(1_000_000);

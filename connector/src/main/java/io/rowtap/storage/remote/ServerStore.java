@@ -160,7 +160,9 @@ abstract class ServerStore<C> implements Store {
         };
     }
 
+    /** Only the table's own thread comes here, so a fetch that was left behind does not end the rest. */
     private <T> T persist(ConnectionWork<C, T> work) {
+        resting = false;
         return session.retrier()
                 .call(() -> attempt(connection -> {
                     T result = work.with(connection);
@@ -185,7 +187,6 @@ abstract class ServerStore<C> implements Store {
 
     /** The caller gives it back, or disconnects it. */
     C borrow() throws IOException {
-        resting = false;
         C pooled = idle.poll();
         return pooled == null ? connect() : pooled;
     }

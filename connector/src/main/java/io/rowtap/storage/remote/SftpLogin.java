@@ -14,10 +14,14 @@ final class SftpLogin {
     /** Each takes 32 KB of a further channel's buffer, and a small file gains little from more. */
     private static final int FURTHER_READS = 4;
 
+    /** The library waits it out if the server hangs up, and a table can do without a further channel. */
+    private static final int FURTHER_TIMEOUT_MS = 3000;
+
     /** For whoever has the login alone. */
     final ChannelSftp first;
 
     private final Session ssh;
+
     private final Deque<ChannelSftp> free = new ConcurrentLinkedDeque<>();
     private volatile boolean shared;
 
@@ -30,6 +34,9 @@ final class SftpLogin {
 
     private ChannelSftp open(int reads, int timeoutMs) throws JSchException {
         ChannelSftp sftp = (ChannelSftp) ssh.openChannel("sftp");
+        if (sftp == null) {
+            throw new JSchException("the server has hung up");
+        }
         sftp.setBulkRequests(reads);
         sftp.connect(timeoutMs);
         sftp.setFilenameEncoding(RawNames.CHARSET);
@@ -57,9 +64,7 @@ final class SftpLogin {
         }
         shared = true;
         try {
-            // Given a timeout, the library waits it out if the server hangs up. With none it sees that, and waits 20 s
-            // at most.
-            return open(FURTHER_READS, 0);
+            return open(FURTHER_READS, FURTHER_TIMEOUT_MS);
         } catch (JSchException e) {
             throw new IOException(e.getMessage(), e);
         }

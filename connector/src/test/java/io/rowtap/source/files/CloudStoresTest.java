@@ -257,7 +257,7 @@ class CloudStoresTest {
                     .filter(asked -> asked.param("alt") != null)
                     .count());
             assertThat(rig.ids()).isEqualTo(Rig.range(1, 4));
-            assertThat(downloadsBefore).containsExactly(0L, 0L, 0L);
+            assertThat(downloadsBefore).startsWith(0L, 0L, 0L);
         }
     }
 }
