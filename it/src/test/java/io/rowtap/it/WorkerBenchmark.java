@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -216,8 +217,11 @@ class WorkerBenchmark {
                 .partitionResult(partition)
                 .get()
                 .offset();
-        var often =
-                await().atMost(Duration.ofMinutes(2)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(20));
+        // The broker may not yet know a topic that has just been created.
+        var often = await().atMost(Duration.ofMinutes(2))
+                .ignoreExceptionsInstanceOf(ExecutionException.class)
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(20));
         long first = often.until(end, offset -> offset > 0);
         long start = System.nanoTime();
         long last = often.until(end, offset -> offset >= rows);
