@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -96,19 +95,11 @@ public final class Prefetcher<T extends Closeable> {
         return count;
     }
 
+    /** Offers a job to the other threads. If its key has one already that no thread has taken, that is offered again. */
     public synchronized void start(Job<T> job) {
-        PendingJob started = new PendingJob(job);
-        if (pending.putIfAbsent(job.key, started) == null) {
+        PendingJob started = pending.computeIfAbsent(job.key, key -> new PendingJob(job));
+        if (!started.claimed.get()) {
             executor.execute(() -> started.runOnce(true));
-        }
-    }
-
-    /** Looks again for threads for the attempts that have found none. */
-    public synchronized void startWaiting() {
-        for (PendingJob waiting : List.copyOf(pending.values())) {
-            if (!waiting.claimed.get()) {
-                executor.execute(() -> waiting.runOnce(true));
-            }
         }
     }
 

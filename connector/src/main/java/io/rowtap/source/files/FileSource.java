@@ -163,9 +163,8 @@ public final class FileSource implements Source {
         int most =
                 session.isPreview() ? 0 : Math.min(concurrency * place.store().smallFilesAtOnce(), MOST_SMALL_FILES);
         int end = Math.min(files.size(), index + Math.max(concurrency, files.smallFrom(index, most)));
-        prefetcher.startWaiting();
         for (int ahead = index + 1; ahead < end; ahead++) {
-            if (!sampled.containsKey(ahead) && !prefetcher.has(ahead)) {
+            if (!sampled.containsKey(ahead)) {
                 Prefetcher.Attempt<Body> fetch = fetch(files.get(ahead), ahead >= index + concurrency);
                 prefetcher.start(new Prefetcher.Job<>(ahead, fetch, body -> Optional.empty()));
             }

@@ -257,7 +257,8 @@ class CloudStoresTest {
                     .filter(asked -> asked.param("alt") != null)
                     .count());
             assertThat(rig.ids()).isEqualTo(Rig.range(1, 4));
-            assertThat(downloadsBefore).startsWith(0L, 0L, 0L);
+            // No thread takes a file, so each is offered again after every download, until its own turn.
+            assertThat(downloadsBefore).containsExactly(0L, 0L, 0L, 1L, 1L, 2L);
         }
     }
 }
