@@ -21,6 +21,9 @@ final class RecordQueue implements Output {
 
     private record Batch(Supplier<List<SourceRecord>> records, int rows, long bytes) {}
 
+    /** What Connect has taken of this queue, and Kafka does not have yet. */
+    private final ProducerBacklog backlog = new ProducerBacklog();
+
     private final Records converter = new Records();
     private final Deque<Batch> queue = new ArrayDeque<>();
     private final List<Message> urgent = new ArrayList<>();
@@ -45,12 +48,8 @@ final class RecordQueue implements Output {
         for (Message message : messages) {
             size += message.row().weight();
         }
-        if (isEmpty()) {
-            put(new Batch(() -> converter.convert(messages, delivered), messages.size(), size));
-        } else {
-            List<SourceRecord> records = converter.convert(messages, delivered);
-            put(new Batch(() -> records, messages.size(), size));
-        }
+        List<SourceRecord> made = isEmpty() ? null : converter.convert(messages, delivered);
+        put(new Batch(made == null ? () -> converter.convert(messages, delivered) : () -> made, messages.size(), size));
     }
 
     private synchronized boolean isEmpty() {
@@ -74,10 +73,6 @@ final class RecordQueue implements Output {
         notifyAll();
     }
 
-    synchronized boolean hasUrgent() {
-        return !urgent.isEmpty();
-    }
-
     @Override
     public synchronized void awaitDemand() throws InterruptedException {
         for (long seen = polls; seen == polls; ) {
@@ -91,16 +86,29 @@ final class RecordQueue implements Output {
         notifyAll();
     }
 
-    /** Null if there is nothing. A failure is reported only after the rows that were read before it. */
+    /** Null if there is nothing, or Connect has enough. Urgent records never wait for that. */
     @Nullable
     List<SourceRecord> take(int mostRows) throws InterruptedException {
         List<SourceRecord> records = new ArrayList<>();
-        takeBatches(mostRows).forEach(batch -> records.addAll(batch.records.get()));
+        takeBatches(backlog.awaitRoom(), mostRows).forEach(batch -> records.addAll(batch.records.get()));
+        backlog.add(records.size());
         return records.isEmpty() ? null : records;
     }
 
+    /** Is called for each record that Kafka has acknowledged or Connect has dropped. */
+    void acknowledge(SourceRecord record) {
+        backlog.remove();
+        if (record instanceof RowRecord row && row.delivered != null) {
+            row.delivered.run();
+        }
+    }
+
+    /** A failure is reported only after the rows that were read before it. */
     @SuppressWarnings("WaitNotInLoop") // Waking early only makes Connect poll again.
-    private synchronized List<Batch> takeBatches(int mostRows) throws InterruptedException {
+    private synchronized List<Batch> takeBatches(boolean hasRoom, int mostRows) throws InterruptedException {
+        if (!hasRoom && urgent.isEmpty()) {
+            return List.of();
+        }
         polls++;
         notifyAll();
         if (queue.isEmpty() && urgent.isEmpty() && failure == null) {

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** Starts the engine on this task's tables, and hands Connect what it reads. */
 public final class RowtapSourceTask extends SourceTask {
     private final RecordQueue queue = new RecordQueue();
-    private final ProducerBacklog backlog = new ProducerBacklog();
     private final List<TableMetrics> metrics = new ArrayList<>();
     private @Nullable Engine engine;
     private int fetchSize;
@@ -60,17 +59,12 @@ public final class RowtapSourceTask extends SourceTask {
 
     @Override
     public @Nullable List<SourceRecord> poll() throws InterruptedException {
-        List<SourceRecord> records = queue.hasUrgent() || backlog.awaitRoom() ? queue.take(fetchSize) : null;
-        backlog.add(records == null ? 0 : records.size());
-        return records;
+        return queue.take(fetchSize);
     }
 
     @Override
     public void commitRecord(SourceRecord record, org.apache.kafka.clients.producer.@Nullable RecordMetadata metadata) {
-        backlog.remove();
-        if (record instanceof RowRecord row && row.delivered != null) {
-            row.delivered.run();
-        }
+        queue.acknowledge(record);
     }
 
     @Override

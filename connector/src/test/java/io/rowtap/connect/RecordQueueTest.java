@@ -11,6 +11,8 @@ import io.rowtap.row.Layout;
 import io.rowtap.row.Row;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -50,6 +52,26 @@ class RecordQueueTest {
         });
         assertThat(ids(queue.take(1))).containsExactly(4L, 5L);
         assertThat(queue.take(1)).isNull();
+    }
+
+    @Test
+    void whileKafkaAcknowledgesNothingOnlyAnUrgentRecordIsTaken() throws InterruptedException {
+        AtomicInteger delivered = new AtomicInteger();
+        queue.emit(rows(1), delivered::incrementAndGet);
+        SourceRecord first = queue.take(1).get(0);
+        CompletableFuture.runAsync(() -> queue.acknowledge(first)).join();
+        assertThat(delivered).hasValue(1);
+        queue.emit(rows(new long[ProducerBacklog.MOST + 1]));
+        List<SourceRecord> backlog = queue.take(1);
+        queue.emit(rows(2));
+        queue.emitFirst(rows(9).get(0));
+
+        assertThat(ids(queue.take(1))).containsExactly(9L);
+        for (int poll = 0; poll < 10; poll++) {
+            assertThat(queue.take(1)).isNull();
+        }
+        backlog.forEach(queue::acknowledge);
+        assertThat(ids(queue.take(1))).containsExactly(2L);
     }
 
     @Test
