@@ -27,6 +27,15 @@ final class TableTokens extends Tokens {
     private static final int MOST_ABOVE = 1000;
     private static final int RULE_LINES = 3;
 
+    private enum At {
+        START,
+        ARRAY,
+        ROW,
+        FIELD,
+        BETWEEN_ROWS,
+        END
+    }
+
     private final Lines lines;
     private final TableOptions options;
     private final String separator;
@@ -38,9 +47,7 @@ final class TableTokens extends Tokens {
     private final Map<Integer, Boolean> isRead = new HashMap<>();
     private String[] names;
 
-    /** 0 before the array, 1 on it, 2 on a row, 3 on a field, 4 after the array. */
-    private int depth;
-
+    private At at = At.START;
     private Line line = new Line(0, List.of(), null);
     private int field = -1;
 
@@ -54,10 +61,10 @@ final class TableTokens extends Tokens {
         try {
             List<Line> first = sampleOf(all, requireNonNullElse(options.dataLine(), 0));
             List<Line> sample = withoutRules(first);
-            int at = options.headerIndex(sample);
-            Line top = at < 0 ? line : sample.get(at);
+            int headerIndex = options.headerIndex(sample);
+            Line top = headerIndex < 0 ? line : sample.get(headerIndex);
             List<Line> below = first.subList(first.indexOf(top) + 1, first.size());
-            List<Line> rules = rulesAbove(options.rowsOf(sample, at), below);
+            List<Line> rules = rulesAbove(options.rowsOf(sample, headerIndex), below);
             List<Line> rows = below.stream()
                     .filter(next -> next.number() >= requireNonNullElse(options.dataLine(), 0) && !rules.contains(next))
                     .toList();
@@ -75,7 +82,7 @@ final class TableTokens extends Tokens {
                     rows,
                     all,
                     options.footerLines(),
-                    at < 0 && !rows.isEmpty() ? rows.get(0).width() : header.size(),
+                    headerIndex < 0 && !rows.isEmpty() ? rows.get(0).width() : header.size(),
                     decimals);
         } catch (IOException | RuntimeException e) {
             all.close();
@@ -168,36 +175,31 @@ final class TableTokens extends Tokens {
         names = original.names;
         line = original.line;
         fieldCount = original.fieldCount;
-        field = original.depth == 3 ? original.field : -1;
-        depth = original.depth == 3 ? 3 : 2;
-        if (depth == 3) {
-            standOnField();
-        } else {
-            standOn("", Kind.OBJECT);
-        }
+        field = original.at == At.FIELD ? original.field : -1;
+        moveTo(original.at == At.FIELD ? At.FIELD : At.ROW);
     }
 
     @Override
     public boolean next() throws IOException {
-        if (depth == 2 || depth == 3) {
-            depth = ++field < fieldCount ? 3 : 1;
-            if (depth == 3) {
-                standOnField();
-            }
-            return depth == 3;
+        if (at == At.FIELD || at == At.ROW) {
+            moveTo(++field < fieldCount ? At.FIELD : At.BETWEEN_ROWS);
+        } else if (at == At.START) {
+            moveTo(At.ARRAY);
+        } else if (at != At.END) {
+            moveTo(nextLine() ? At.ROW : At.END);
         }
-        if (depth == 1) {
-            depth = nextLine() ? 2 : 4;
-            standOn("", Kind.OBJECT);
-            return depth == 2;
-        }
-        depth = depth == 0 ? 1 : depth;
-        standOn("", Kind.ARRAY);
-        return depth == 1;
+        return at != At.BETWEEN_ROWS && at != At.END;
     }
 
-    private void standOnField() {
-        standOn(names[field], line.kinds() == null ? Kind.TEXT : line.kinds().get(field));
+    private void moveTo(At place) {
+        at = place;
+        if (place == At.FIELD) {
+            standOn(
+                    names[field],
+                    line.kinds() == null ? Kind.TEXT : line.kinds().get(field));
+        } else {
+            standOn("", place == At.ROW ? Kind.OBJECT : Kind.ARRAY);
+        }
     }
 
     private boolean nextLine() throws IOException {
@@ -246,14 +248,18 @@ final class TableTokens extends Tokens {
 
     @Override
     public Numbers.Decimals decimals() {
-        return line.kinds() != null && depth == 3 && line.kinds().get(field) == Kind.NUMBER
+        return line.kinds() != null && at == At.FIELD && line.kinds().get(field) == Kind.NUMBER
                 ? Numbers.Decimals.POINT
                 : decimals;
     }
 
     @Override
     public void skip() {
-        depth = depth == 2 ? 1 : depth == 1 ? 4 : depth;
+        if (at == At.ROW) {
+            at = At.BETWEEN_ROWS;
+        } else if (at == At.ARRAY) {
+            at = At.END;
+        }
     }
 
     @Override
@@ -264,7 +270,7 @@ final class TableTokens extends Tokens {
                         ? '"' + text.replace("\"", "\"\"") + '"'
                         : text)
                 .collect(joining(separator));
-        Cell cell = depth == 3 ? Cell.of(this) : new Cell(Kind.OBJECT, source);
+        Cell cell = at == At.FIELD ? Cell.of(this) : new Cell(Kind.OBJECT, source);
         skip();
         return new Fragment(cell, source, () -> new TableTokens(captured));
     }

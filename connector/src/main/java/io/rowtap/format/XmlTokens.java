@@ -128,7 +128,8 @@ final class XmlTokens extends Tokens {
         textAhead = false;
         if (between) {
             tagAhead = true;
-            return standOnText(At.BETWEEN, MIXED_TEXT);
+            standOnText(At.BETWEEN, MIXED_TEXT);
+            return true;
         }
         tagAhead = false;
         int event = reader.getEventType();
@@ -149,10 +150,11 @@ final class XmlTokens extends Tokens {
             String attribute = attributes.get(nextAttribute++);
             attributeValue = attributes.get(nextAttribute++);
             if (!isMarkup(attribute)) {
-                return standOnText(
+                standOnText(
                         At.ATTRIBUTE,
                         attributeNames.computeIfAbsent(
                                 attribute, own -> ("@" + own.substring(own.indexOf(':') + 1)).intern()));
+                return true;
             }
         }
         return false;
@@ -163,12 +165,11 @@ final class XmlTokens extends Tokens {
         return attribute.startsWith("xmlns") || attribute.endsWith(":nil") || attribute.endsWith(":schemaLocation");
     }
 
-    private boolean standOnText(At place, String name) {
+    private void standOnText(At place, String name) {
         at = place;
         fullName = name;
         hasPrefix = false;
         standOn(name, Kind.TEXT);
-        return true;
     }
 
     @Override

@@ -40,8 +40,7 @@ public final class RowVersions {
      * @param ready the same row as it would be sent
      */
     public long of(Row read, Row ready) {
-        Names names = ofRead == null ? ofSent.get(ready.layout()) : ofRead.get(read.layout());
-        long values = sum(ofRead == null ? ready : read, names.hashes, names.counted);
+        long values = ofRead == null ? sumOfCounted(ready, ofSent) : sumOfCounted(read, ofRead);
         String problem = ready.problem();
         return mix(
                 values + statement,
@@ -72,6 +71,11 @@ public final class RowVersions {
                         .toArray(),
                 counted.filter(column -> !superseded.contains(column)).toArray(),
                 layout.keyIndexes());
+    }
+
+    private static long sumOfCounted(Row row, LayoutCache<Names> cache) {
+        Names names = cache.get(row.layout());
+        return sum(row, names.hashes, names.counted);
     }
 
     private static long sum(Row row, long[] names, int[] columns) {

@@ -30,6 +30,9 @@ public final class Numbers {
             Pattern.compile("(\\d+|[1-9]\\d{0,2}([,'\\u2019\\h]\\d{3})+|[1-9]\\d?(,\\d\\d)+,\\d{3})(\\.\\d+)?");
     private static final Pattern WITH_COMMA = Pattern.compile("(\\d+|[1-9]\\d{0,2}([.'\\u2019\\h]\\d{3})+)(,\\d+)?");
 
+    private static final Pattern BUT_DIGITS_AND_COMMA = Pattern.compile("[^\\d,]");
+    private static final Pattern BUT_DIGITS_AND_POINT = Pattern.compile("[^\\d.]");
+
     private static final Pattern CODE =
             Pattern.compile("\\+\\d{6,}|\\+.*\\h.*|\\d+[eE]\\d+|\\(\\d+\\)|[\\d\\h]+\\h\\d+");
 
@@ -124,7 +127,10 @@ public final class Numbers {
         if ((!point && !comma) || (point && comma && doubtful)) {
             return null;
         }
-        String bare = comma ? digits.replaceAll("[^\\d,]", "").replace(',', '.') : digits.replaceAll("[^\\d.]", "");
+        String bare = (comma ? BUT_DIGITS_AND_COMMA : BUT_DIGITS_AND_POINT)
+                .matcher(digits)
+                .replaceAll("")
+                .replace(',', '.');
         BigDecimal value = new BigDecimal(bare + requireNonNullElse(parts.group("exponent"), ""));
         String sign = parts.group("sign");
         boolean negative =
