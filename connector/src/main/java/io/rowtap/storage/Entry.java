@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.commons.io.function.IOConsumer;
 
 /** A file or a folder of a {@link Store}. */
 public sealed interface Entry {
@@ -94,5 +95,13 @@ public sealed interface Entry {
     interface Lister {
         /** All that is directly in the folder, in any order. Names that do not start with the prefix may be left out. */
         List<Entry> list(String prefix) throws IOException;
+
+        /**
+         * For a caller that will enter all folders below this one. It is given listers that together have each file once,
+         * and that a store can fill with fewer requests than one for each folder.
+         */
+        default void inParts(IOConsumer<Lister> caller) throws IOException {
+            caller.accept(this);
+        }
     }
 }

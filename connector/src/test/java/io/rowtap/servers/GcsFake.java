@@ -20,8 +20,15 @@ public final class GcsFake extends VendorFake {
 
     private final ServiceAccount account = new ServiceAccount(tokenUrl());
 
+    private volatile boolean needsDelimiter;
+
     public GcsFake() {
         super("/token");
+    }
+
+    /** As a policy does that has a condition on the delimiter. */
+    public void refuseFlatListings() {
+        needsDelimiter = true;
     }
 
     @Override
@@ -94,6 +101,9 @@ public final class GcsFake extends VendorFake {
     private Answer list(Asked asked) {
         String prefix = Objects.toString(asked.param("prefix"), "");
         String delimiter = Objects.toString(asked.param("delimiter"), "");
+        if (needsDelimiter && delimiter.isEmpty()) {
+            return Google.error(403, "forbidden", "The policy wants a delimiter");
+        }
         // A name without an object is a prefix.
         Map<String, Optional<Item>> names = new TreeMap<>();
         for (Item object : objects(prefix)) {

@@ -51,16 +51,26 @@ record FilePattern(String root, List<String> steps) {
             return new Listing(List.of(Listed.of(root, file.name(), file)), true);
         }
         List<Listed> files = new ArrayList<>();
-        boolean hasFolders = collect((Entry.Folder) top, "", steps.isEmpty() ? List.of("*") : steps, files);
-        if (hasFolders && steps.isEmpty() && files.isEmpty()) {
+        Entry.Folder folder = (Entry.Folder) top;
+        if (!steps.isEmpty()) {
+            enter(folder, "", steps, files);
+        } else if (collect(folder.lister(), "", List.of("*"), files) && files.isEmpty()) {
             monitor.note("it has folders but no file. To read the files in those, end uri with /**");
         }
         files.sort(Comparator.comparing(Listed::name).thenComparing(Listed::id));
         return new Listing(files, false);
     }
 
+    private void enter(Entry.Folder folder, String above, List<String> wanted, List<Listed> files) throws IOException {
+        if (wanted.get(0).equals(ANY_FOLDERS)) {
+            folder.lister().inParts(part -> collect(part, above, wanted, files));
+        } else {
+            collect(folder.lister(), above, wanted, files);
+        }
+    }
+
     /** Says whether there were folders in this one. */
-    private boolean collect(Entry.Folder folder, String above, List<String> wanted, List<Listed> files)
+    private boolean collect(Entry.Lister folder, String above, List<String> wanted, List<Listed> files)
             throws IOException {
         if (Store.steps(above).size() > MAX_DEPTH || files.size() > MAX_FILES) {
             throw new RowtapException(
@@ -70,7 +80,7 @@ record FilePattern(String root, List<String> steps) {
         List<String> here = deep ? wanted.subList(1, wanted.size()) : wanted;
         Predicate<String> matches = matcher(here.get(0));
         boolean hasFolders = false;
-        for (Entry entry : folder.lister().list(deep ? "" : prefixOf(here.get(0)))) {
+        for (Entry entry : folder.list(deep ? "" : prefixOf(here.get(0)))) {
             String name = above + entry.name();
             // An empty file has no rows, and is often one that is about to be written.
             if (entry instanceof Entry.File file && here.size() == 1 && file.size() != 0 && matches.test(file.name())) {
@@ -78,10 +88,10 @@ record FilePattern(String root, List<String> steps) {
             } else if (entry instanceof Entry.Folder inner) {
                 hasFolders = true;
                 if (here.size() > 1 && matches.test(inner.name())) {
-                    collect(inner, name + "/", here.subList(1, here.size()), files);
+                    enter(inner, name + "/", here.subList(1, here.size()), files);
                 }
                 if (deep && !NOT_DATA.matcher(inner.name()).matches()) {
-                    collect(inner, name + "/", wanted, files);
+                    enter(inner, name + "/", wanted, files);
                 }
             }
         }

@@ -15,10 +15,11 @@ import io.rowtap.text.Escaping;
 import io.rowtap.token.Body;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import javax.xml.XMLConstants;
@@ -67,21 +68,23 @@ final class AzureStore extends ObjectStore {
     }
 
     @Override
-    List<Entry> list(String prefix) {
-        List<Entry> entries = new ArrayList<>();
-        HttpUrl.Builder url = container.newBuilder().query("restype=container&comp=list&delimiter=/");
+    void list(String prefix, boolean flat, Consumer<ListedKeys> replies) {
+        HttpUrl.Builder url =
+                container.newBuilder().query("restype=container&comp=list" + (flat ? "" : "&delimiter=/"));
         if (!prefix.isEmpty()) {
             url.addQueryParameter("prefix", prefix);
         }
         String marker;
         do {
             Element page = api.read(request("GET", url), AzureStore::parse);
-            all(page, "Blob").forEach(blob -> entries.add(file(nameOf(blob), name -> text(blob, name))));
-            all(page, "BlobPrefix").forEach(inner -> entries.add(folder(nameOf(inner))));
+            Map<String, Entry> blobs = new HashMap<>();
+            all(page, "Blob").forEach(blob -> blobs.put(nameOf(blob), file(nameOf(blob), name -> text(blob, name))));
+            replies.accept(new ListedKeys(
+                    blobs,
+                    all(page, "BlobPrefix").stream().map(AzureStore::nameOf).toList()));
             marker = text(page, "NextMarker");
             url.setQueryParameter("marker", marker);
         } while (!marker.isEmpty());
-        return entries;
     }
 
     /** A listing names a blob's properties as its headers do. */

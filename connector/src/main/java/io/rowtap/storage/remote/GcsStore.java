@@ -7,9 +7,10 @@ import io.rowtap.retry.RejectedRequestException;
 import io.rowtap.storage.Entry;
 import io.rowtap.storage.Store;
 import io.rowtap.token.Body;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import okhttp3.HttpUrl;
 
 /** Google Cloud Storage, by its JSON API. */
@@ -42,16 +43,18 @@ final class GcsStore extends ObjectStore {
     }
 
     @Override
-    List<Entry> list(String prefix) {
-        List<Entry> entries = new ArrayList<>();
+    void list(String prefix, boolean flat, Consumer<ListedKeys> replies) {
         HttpUrl.Builder url = objects("storage/v1/b")
-                .query("delimiter=/&fields=nextPageToken,prefixes,items(name,size,updated,generation)")
+                .query((flat ? "" : "delimiter=/&")
+                        + "fields=nextPageToken,prefixes,items(name,size,updated,generation)")
                 .addQueryParameter("prefix", prefix);
         api.pages(url, "nextPageToken", "pageToken", page -> {
-            page.path("items").forEach(object -> entries.add(file(object)));
-            page.path("prefixes").forEach(inner -> entries.add(folder(inner.asText())));
+            Map<String, Entry> objects = new HashMap<>();
+            page.path("items").forEach(object -> objects.put(object.path("name").asText(), file(object)));
+            replies.accept(new ListedKeys(
+                    objects,
+                    page.path("prefixes").valueStream().map(JsonNode::asText).toList()));
         });
-        return entries;
     }
 
     private Entry file(JsonNode object) {

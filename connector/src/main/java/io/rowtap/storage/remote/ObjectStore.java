@@ -6,15 +6,32 @@ import io.rowtap.storage.Entry;
 import io.rowtap.storage.Store;
 import io.rowtap.token.Body;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.Uncheck;
 
 /** A bucket, in which a folder is only what some keys start with. */
 abstract class ObjectStore implements Store {
+    /** A policy may allow only listings with a delimiter, and a Data Lake may forbid one of the folders below. */
+    private boolean refusesFlatListing;
+
+    /** One reply of a listing: objects and folders, by their whole keys. */
+    record ListedKeys(Map<String, Entry> objects, List<String> folders) {}
+
     abstract Optional<Entry> head(String key) throws IOException;
 
-    /** For {@code logs/a}: objects such as {@code logs/a.csv}, and folders such as {@code logs/april/}. */
-    abstract List<Entry> list(String prefix) throws IOException;
+    /**
+     * For {@code logs/a}: objects such as {@code logs/a.csv}, and folders such as {@code logs/april/}.
+     *
+     * @param flat whether the objects in those folders come in their place, however deep they are
+     */
+    abstract void list(String prefix, boolean flat, Consumer<ListedKeys> replies) throws IOException;
 
     abstract void put(String key, Body body) throws IOException;
 
@@ -65,7 +82,65 @@ abstract class ObjectStore implements Store {
     }
 
     Entry.Folder folder(String key) {
-        return new Entry.Folder(Store.lastStep(key), prefix -> list(key + prefix));
+        return new Entry.Folder(Store.lastStep(key), new Entry.Lister() {
+            @Override
+            public List<Entry> list(String prefix) throws IOException {
+                return ObjectStore.this.list(key + prefix);
+            }
+
+            @Override
+            public void inParts(IOConsumer<Entry.Lister> caller) throws IOException {
+                if (refusesFlatListing || !listFlat(key, caller)) {
+                    caller.accept(this);
+                }
+            }
+        });
+    }
+
+    private List<Entry> list(String prefix) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        list(prefix, false, reply -> {
+            entries.addAll(reply.objects.values());
+            reply.folders.forEach(key -> entries.add(folder(key)));
+        });
+        return entries;
+    }
+
+    /** Each reply is a part, so that objects which are not wanted are never held. False if it was refused before the first. */
+    private boolean listFlat(String folder, IOConsumer<Entry.Lister> caller) throws IOException {
+        AtomicBoolean begun = new AtomicBoolean();
+        try {
+            list(folder, true, reply -> {
+                begun.set(true);
+                Uncheck.accept(caller, asTree(reply.objects, folder.length()));
+            });
+        } catch (RejectedRequestException refusal) {
+            if (refusal.status() != 403 || begun.get()) {
+                throw refusal;
+            }
+            refusesFlatListing = true;
+        }
+        return !refusesFlatListing;
+    }
+
+    /** Lists the folder whose key is the first so many characters of all these. */
+    private static Entry.Lister asTree(Map<String, Entry> objects, int start) {
+        return prefix -> {
+            List<Entry> entries = new ArrayList<>();
+            Map<String, Map<String, Entry>> folders = new HashMap<>();
+            objects.forEach((key, object) -> {
+                int slash = key.indexOf('/', start);
+                if (slash < 0) {
+                    entries.add(object);
+                } else {
+                    folders.computeIfAbsent(key.substring(start, slash), name -> new HashMap<>())
+                            .put(key, object);
+                }
+            });
+            folders.forEach((name, inside) ->
+                    entries.add(new Entry.Folder(name, asTree(inside, start + name.length() + 1))));
+            return entries;
+        };
     }
 
     @Override

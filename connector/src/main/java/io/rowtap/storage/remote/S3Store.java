@@ -11,9 +11,10 @@ import io.rowtap.storage.Entry;
 import io.rowtap.storage.Store;
 import io.rowtap.token.Body;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.commons.io.function.Uncheck;
@@ -22,6 +23,7 @@ import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CommonPrefix;
 import software.amazon.awssdk.services.s3.model.HeadObjectRequest;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 
@@ -69,18 +71,20 @@ final class S3Store extends ObjectStore {
     }
 
     @Override
-    List<Entry> list(String prefix) {
-        List<Entry> entries = new ArrayList<>();
+    void list(String prefix, boolean flat, Consumer<ListedKeys> replies) {
         var request =
-                ListObjectsV2Request.builder().bucket(bucket).prefix(prefix).delimiter("/");
+                ListObjectsV2Request.builder().bucket(bucket).prefix(prefix).delimiter(flat ? null : "/");
         while (true) {
             var page = persist(prefix, s3 -> s3.listObjectsV2(request.build()));
+            Map<String, Entry> objects = new HashMap<>();
             for (var object : page.contents()) {
-                entries.add(file(object.key(), object.size(), object.lastModified(), object.eTag()));
+                objects.put(object.key(), file(object.key(), object.size(), object.lastModified(), object.eTag()));
             }
-            page.commonPrefixes().forEach(inner -> entries.add(folder(inner.prefix())));
+            replies.accept(new ListedKeys(
+                    objects,
+                    page.commonPrefixes().stream().map(CommonPrefix::prefix).toList()));
             if (!Boolean.TRUE.equals(page.isTruncated())) {
-                return entries;
+                return;
             }
             String next = page.nextContinuationToken();
             if (next == null || next.isEmpty()) {

@@ -23,6 +23,7 @@ import org.bouncycastle.openssl.PKCS8Generator;
 import org.dhatim.fastexcel.Workbook;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only some of the vendors' stores do. */
@@ -244,6 +245,24 @@ class CloudStoresTest {
 
             gcs.put("in/101.csv", csv(1));
             assertThat(rig.ids()).containsExactly(1L);
+        }
+    }
+
+    /** The fake gives two entries a reply. */
+    @ParameterizedTest
+    @CsvSource({"false, 3", "true, 16"})
+    void aBucketIsListedAtAnyDepthAtOnceWhereItAllowsThat(boolean refused, long listings) {
+        try (GcsFake gcs = new GcsFake()) {
+            IntStream.rangeClosed(1, 6).forEach(id -> gcs.put("in/" + id + "/hour/a.csv", csv(id)));
+            if (refused) {
+                gcs.refuseFlatListings();
+            }
+
+            assertThat(table(gcs, "in/**").ids()).isEqualTo(Rig.range(1, 6));
+            assertThat(gcs.requests().stream()
+                            .filter(asked -> asked.param("prefix") != null)
+                            .count())
+                    .isEqualTo(listings);
         }
     }
 

@@ -125,6 +125,22 @@ class StoreContractTest {
     }
 
     @Test
+    void aDeepPatternFindsEachFileOnceAndLeavesOutWhatIsNoData() {
+        put("a/b/c/d.csv", 1, 1);
+        put("a/b/e.csv", 2, 2);
+        put("a/f.csv", 3, 3);
+        put("b/g.csv", 4, 4);
+        put("h.csv", 5, 5);
+        put("a/_temporary/b/i.csv", 6, 6);
+        put("a/.git/j.csv", 7, 7);
+        put("a/b/_SUCCESS", 8, 8);
+
+        assertThat(table("/**").ids()).isEqualTo(Rig.range(1, 5));
+        assertThat(table("/**/b/*.csv").ids()).containsExactly(2L, 4L);
+        assertThat(table("/a*/**/*.csv").ids()).containsExactly(1L, 2L, 3L);
+    }
+
+    @Test
     void aGeneratedRsdReadsTheSameFiles() {
         put("a.csv", 1, 2);
         Rig inferred = table("/*.csv");
