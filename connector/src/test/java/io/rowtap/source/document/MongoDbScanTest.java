@@ -1,7 +1,6 @@
 package io.rowtap.source.document;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.Named.named;
 
@@ -10,84 +9,28 @@ import com.mongodb.MongoClientSettings;
 import com.mongodb.ServerAddress;
 import com.mongodb.client.MongoClient;
 import com.mongodb.client.MongoClients;
-import com.mongodb.client.MongoDatabase;
 import com.mongodb.connection.ClusterConnectionMode;
 import io.rowtap.FakeApi;
 import io.rowtap.engine.Rig;
-import io.rowtap.offset.Cursor;
 import io.rowtap.row.Row;
-import io.rowtap.source.Shard;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.bson.BsonDocument;
-import org.bson.BsonInt64;
-import org.bson.BsonType;
-import org.bson.BsonValue;
 import org.bson.Document;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Runs on mongo-java-server, or on the servers whose URI, less the database, is in the property rowtap.test.mongodb. */
-class MongoDbTest {
-    private static final String REAL = "rowtap.test.mongodb";
-
-    private final String name = "rowtap" + System.nanoTime();
-    private de.bwaldvogel.mongo.MongoServer fake;
-    private MongoClient client;
-    private MongoDatabase database;
-    private String uri;
-
+class MongoDbScanTest extends MongoDbFixture {
     @TempDir
     Path profile;
-
-    @BeforeEach
-    void start() {
-        String server = System.getProperty(REAL);
-        if (server == null) {
-            fake = new de.bwaldvogel.mongo.MongoServer(new de.bwaldvogel.mongo.backend.memory.MemoryBackend());
-            fake.bind("127.0.0.1", 0);
-            server = "mongodb://127.0.0.1:" + fake.getLocalAddress().getPort();
-        }
-        uri = server.replaceFirst("/?(\\?|$)", "/" + name + "$1");
-        client = MongoClients.create(uri);
-        database = client.getDatabase(name);
-    }
-
-    @AfterEach
-    void stop() {
-        database.drop();
-        client.close();
-        if (fake != null) {
-            fake.shutdownNow();
-        }
-    }
-
-    private void insert(String collection, Stream<String> documents) {
-        database.getCollection(collection, BsonDocument.class)
-                .insertMany(documents.map(BsonDocument::parse).toList());
-    }
-
-    private Rig table(String... settings) {
-        return Rig.table(uri, "", settings);
-    }
 
     private String uriWith(String option) {
         return uri + (uri.contains("?") ? "&" : "?") + option;
@@ -183,219 +126,6 @@ class MongoDbTest {
         rig.run();
         assertThat(rig.crashAfter(1200).ids()).isEqualTo(Rig.range(1201, 2500));
         assertThat(rig.rowsRead()).isEqualTo(2500 + 1500);
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiterString = " | ", quoteCharacter = '`', textBlock = """
-            `` | 1 | "1"
-            _id* | 1 | "1"
-            key:long*=_id | 1 | "1"
-            key:long*=_id | 1 | "01"
-            key:long*=_id | "07" | "7"
-            `` | 1.5 | "1.5"
-            `` | NumberLong("9007199254740993") | "9007199254740993"
-            `` | "65000000000000000000000a" | ObjectId("65000000000000000000000a")
-            _id* | "65000000000000000000000a" | ObjectId("65000000000000000000000a")
-            `` | "true" | true
-            `` | "2024-01-01T00:00:00Z" | ISODate("2024-01-01T00:00:00.000Z")
-            `` | "{\\"a\\":1}" | {"a": 1}
-            """)
-    void idsThatGiveOneKeyAreBadRows(String columns, String one, String other) {
-        withIds(List.of(one, other));
-        assertThat(Rig.table(uri, columns).failure())
-                .contains("row 1", "{\"_id\": " + one + "} and {\"_id\": " + other + "}", "one key");
-    }
-
-    /** The first page has only numbers, so an inferred column is a long. */
-    @ParameterizedTest
-    @ValueSource(strings = {"", "_id* id:long"})
-    void twinsAreFoundAcrossPagesAndRestarts(String columns) {
-        withIds(Stream.concat(LongStream.rangeClosed(1, 1200).mapToObj(Long::toString), Stream.of("'1'", "'5000'"))
-                .toList());
-        Rig rig = Rig.table(uri, columns, "dead.letter.topic=dead");
-        assertThat(rig.runRows()).hasSize(1200);
-        assertThat(rig.topic("dead")).hasSize(2);
-        assertThat(rig.crashAfter(1100).ids()).contains(1200L, 1202L).doesNotContain(2L, 1201L);
-        assertThat(rig.topic("dead"))
-                .hasSize(2)
-                .allSatisfy(letter -> assertThat(letter.json()).contains("one key"));
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiterString = " | ", quoteCharacter = '`', textBlock = """
-            1 | '1'
-            '1' | 1
-            {$oid: '65000000000000000000000a'} | '65000000000000000000000a'
-            {$uuid: '00000000-0000-4000-8000-00000000000a'} | '00000000-0000-4000-8000-00000000000a'
-            {$binary: {base64: 'AAH/', subType: '00'}} | 'AAH/'
-            """)
-    void aTwinOfARowBehindTheMarkIsBad(String sent, String later) {
-        insert("t", Stream.of("{_id: %s, id: 1}".formatted(sent), "{_id: 7, id: 100}"));
-        Rig rig = Rig.table(uri, "_id* id:long", "incremental.column=id");
-        assertThat(rig.runRows()).hasSize(2);
-        insert("t", Stream.of("{_id: %s, id: 101}".formatted(later)));
-        assertThat(rig.restart().failure()).contains("one key");
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiterString = " | ", quoteCharacter = '`', textBlock = """
-            `` | 1 | 'abc'
-            `` | 1 | '2'
-            `` | 1 | '01'
-            `` | 1 | '1.0'
-            `` | '1' | '01'
-            _id:long* | '1' | '02'
-            `` | '65000000000000000000000A' | {$oid: '65000000000000000000000a'}
-            _id id:long* | 1 | '1'
-            """)
-    void idsThatGiveTwoKeysAreSent(String columns, String one, String other) {
-        withIds(List.of(one, other));
-        assertThat(Rig.table(uri, columns).run()).hasSize(2).doesNotHaveDuplicates();
-    }
-
-    @Test
-    void eachShardFindsATwinThatIsAnothers() {
-        Rig rig = withIds(List.of("1", "'1'"));
-        assertThat(ShardRead.ofAll(rig, 3)).hasToString("[[1], [2], []]");
-        for (int shard = 0; shard < 2; shard++) {
-            assertThat(Rig.table(uri, "_id*", "shards=3").shard(shard).failure())
-                    .contains("one key");
-        }
-    }
-
-    @Test
-    void keyColumnsSaysWhetherTwinsMatter() {
-        withIds(List.of("1", "'1'"));
-        assertThat(table("key.columns=id").run()).hasSize(2);
-        assertThat(Rig.table(uri, "_id id:long", "key.columns=_id").failure()).contains("one key");
-    }
-
-    /** Gives the documents the numbers from 1 on as their column id. */
-    private Rig withIds(List<String> ids) {
-        insert(
-                "t",
-                LongStream.range(0, ids.size()).mapToObj(i -> "{_id: %s, id: %d}".formatted(ids.get((int) i), i + 1)));
-        return Rig.table(uri, "id:long");
-    }
-
-    private static String objectId(long second, long counter) {
-        return "{$oid: '%08x%016x'}".formatted(second, counter);
-    }
-
-    private static UUID uuid(long seed) {
-        return UUID.nameUUIDFromBytes(Long.toString(seed).getBytes(StandardCharsets.UTF_8));
-    }
-
-    static Stream<Named<LongFunction<String>>> ordinaryIds() {
-        return Stream.of(
-                named("in sequence", n -> "" + n),
-                named("in steps of 256", n -> "" + 256 * n),
-                named("far apart", n -> "" + (uuid(n).getLeastSignificantBits() >> 12)),
-                named("ObjectIds of five minutes", n -> objectId(1_700_000_000 + n / 4, n)),
-                named("ObjectIds by the hour", n -> objectId(1_700_000_000 + 3600 * n, n)),
-                named("UUIDs as text", n -> "'" + uuid(n) + "'"),
-                named("UUIDs", n -> "{$uuid: '" + uuid(n) + "'}"));
-    }
-
-    @ParameterizedTest
-    @MethodSource("ordinaryIds")
-    void shardsHaveFairPartsOfOrdinaryIds(LongFunction<String> id) {
-        List<List<Long>> parts =
-                ShardRead.ofAll(withIds(LongStream.range(0, 1200).mapToObj(id).toList()), 4);
-        assertThat(parts).allSatisfy(part -> assertThat(part).hasSizeBetween(220, 380));
-        assertThat(parts.stream().flatMap(List::stream).sorted()).isEqualTo(Rig.range(1, 1200));
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {2, 3, 20})
-    void shardsHaveEachIdOnceWhateverItsKind(int shards) {
-        List<String> ids = List.of(
-                "null",
-                "NaN",
-                "-Infinity",
-                "-1e300",
-                "-65",
-                "-0.5",
-                "0",
-                "63.5",
-                "64",
-                "{$numberDecimal: '127.99'}",
-                "9007199254740993",
-                "1e300",
-                "Infinity",
-                "''",
-                "'0'",
-                "'9z'",
-                "'Zoe'",
-                "'a'",
-                "'é'",
-                "{a: 1}",
-                "{a: 2}",
-                "{$uuid: '" + uuid(1) + "'}",
-                objectId(0, 0),
-                objectId(1_700_000_000, 1),
-                objectId(0xffffffffL, -1),
-                "false",
-                "true",
-                "{$date: '2024-01-01T00:00:00Z'}",
-                "{$timestamp: {t: 1, i: 1}}");
-        assertThat(ShardRead.ofAll(withIds(ids), shards).stream().flatMap(List::stream))
-                .containsExactlyInAnyOrderElementsOf(Rig.range(1, ids.size()));
-    }
-
-    /** Stored marks rest on these owners. */
-    @Test
-    void shardsKeepTheirIdsForEver() {
-        Rig rig = withIds(List.of(
-                "1",
-                "64",
-                "1000",
-                "1000000",
-                "'7f'",
-                "'c0'",
-                "{a: 1}",
-                "{$uuid: '" + uuid(1) + "'}",
-                objectId(1_700_000_000, 1),
-                objectId(1_700_000_004, 1)));
-        List<List<Long>> owners = ShardRead.ofAll(rig, 3);
-        assertThat(owners).hasToString("[[1, 7], [2, 4, 8, 9, 10], [3, 5, 6]]");
-        insert("t", LongStream.range(100, 900).mapToObj("{_id: %d, id: 0}"::formatted));
-        assertThat(ShardRead.ofAll(rig, 3).stream()
-                        .map(part -> part.stream().filter(id -> id > 0).toList()))
-                .isEqualTo(owners);
-    }
-
-    @Test
-    void shardsResumeAfterEachPage() {
-        Rig rig = withIds(LongStream.range(0, 6600)
-                .mapToObj(n -> n < 2200 ? "" + n : n < 4400 ? "'" + uuid(n) + "'" : objectId(1_700_000_000 + n / 4, n))
-                .toList());
-        Shard shard = new Shard(1, 2);
-        ShardRead read = ShardRead.of(rig, shard, Cursor.FIRST);
-        assertThat(read.stops)
-                .hasSize(3)
-                .allSatisfy(stop ->
-                        assertThat(ShardRead.of(rig, shard, stop.cursor()).ids).isEqualTo(read.idsAfter(stop)));
-    }
-
-    @Test
-    void shardsPassOverEmptyStripesInOneQuery() {
-        List<BsonValue> ids = LongStream.range(0, 300)
-                .<BsonValue>mapToObj(n -> new BsonInt64(n << 40))
-                .toList();
-        AtomicInteger looks = new AtomicInteger();
-        List<Object> filters = new ArrayList<>();
-        new ShardRanges(new Shard(0, 4), rest -> looks.getAndIncrement() == 0 ? ids : List.of(), BsonType.INT64, null)
-                .filters()
-                .forEachRemaining(filters::add);
-        assertThat(filters).hasSize(1);
-        assertThat(looks).hasValue(2);
-    }
-
-    @Test
-    void shardsOfAMissingCollectionFail() {
-        assertThatThrownBy(() -> ShardRead.ofAll(Rig.table(uri, "id:long"), 2))
-                .hasMessageContaining("no such collection");
     }
 
     @Test
