@@ -40,15 +40,18 @@ public final class RowSettings {
                     "Document",
                     "What becomes of several row paths.",
                     "DataModel");
-    static final Setting<ColumnType> COLUMN_TYPE = GROUP.optional(
-            "column.type.<column>",
-            Type.of("type", RowSettings::type),
-            "A column's type, over the RSD's or the inferred one: `string`, `long`, `double`, `decimal`, "
-                    + "`decimal(precision,scale)`, `boolean`, `date`, `time` or `datetime`.");
+    static final Setting<ColumnType> COLUMN_TYPE = GROUP.with(Trait.SHAPES_ROWS, Trait.ADJUSTS_COLUMN)
+            .optional(
+                    "column.type.<column>",
+                    Type.of("type", RowSettings::type),
+                    "A column's type, over the RSD's or the inferred one: `string`, `long`, `double`, `decimal`, "
+                            + "`decimal(precision,scale)`, `boolean`, `date`, `time` or `datetime`.");
+    /** Not {@link Trait#ADJUSTS_COLUMN}: the column has this key's name in its path, so the key stays if it is renamed. */
     public static final Setting<Template> COLUMN_VALUE = GROUP.optional(
             "column.value.<column>",
             Type.TEMPLATE,
             "Adds a column from a template, such as `{{parent.id}}`. A lone placeholder keeps its type.");
+
     static final Setting<String> NEW_COLUMNS = GROUP.define(
             "new.columns",
             Type.choice("ignore", "add"),
@@ -80,22 +83,27 @@ public final class RowSettings {
                     "0",
                     "How many of an array's elements get columns; -1 is all, and 0 keeps the array as text.",
                     "FlattenArrays");
-    public static final Setting<List<Selection>> COLUMNS = GROUP.optional(
-            "columns",
-            Type.LIST.map("list", names -> names.stream().map(Selection::parse).toList()),
-            "The columns to keep, in order and perhaps renamed: `id, name as customer`.");
-    static final Setting<List<String>> EXCLUDE = GROUP.define(
-            Setting.Reach.TABLE,
-            "exclude.columns",
-            Type.LIST,
-            null,
-            "Columns to drop, or objects with all that is in them.");
-    static final Setting<List<String>> HASH = GROUP.define(
-            Setting.Reach.TABLE,
-            "hash.columns",
-            Type.LIST,
-            null,
-            "Columns or objects that are sent as their HMAC-SHA-256, in hex.");
+    public static final Setting<List<Selection>> COLUMNS = GROUP.with(Trait.SHAPES_ROWS, Trait.LISTS_COLUMNS)
+            .optional(
+                    "columns",
+                    Type.LIST.map(
+                            "list",
+                            names -> names.stream().map(Selection::parse).toList()),
+                    "The columns to keep, in order and perhaps renamed: `id, name as customer`.");
+    static final Setting<List<String>> EXCLUDE = GROUP.with(Trait.SHAPES_ROWS, Trait.HIDES_COLUMNS)
+            .define(
+                    Setting.Reach.TABLE,
+                    "exclude.columns",
+                    Type.LIST,
+                    null,
+                    "Columns to drop, or objects with all that is in them.");
+    static final Setting<List<String>> HASH = GROUP.with(Trait.SHAPES_ROWS, Trait.HIDES_COLUMNS)
+            .define(
+                    Setting.Reach.TABLE,
+                    "hash.columns",
+                    Type.LIST,
+                    null,
+                    "Columns or objects that are sent as their HMAC-SHA-256, in hex.");
     static final Setting<String> HASH_KEY =
             GROUP.define(Setting.Reach.TABLE, "hash.key", Type.SECRET, null, "The key of that HMAC.");
     static final Setting<List<String>> NULL_VALUES = GROUP.with(Trait.SHAPES_ROWS, Trait.FINDS_COLUMNS)
@@ -111,10 +119,11 @@ public final class RowSettings {
             "For [times finer than a millisecond](rows.md#fine-times): `auto` gives an inferred column a sibling `<name>_nanos` and warns of a declared one, `microseconds` sends a MicroTimestamp, and `milliseconds` cuts them.");
     static final Setting<Boolean> CLEAN_NAMES =
             GROUP.define("clean.column.names", Type.BOOLEAN, "false", "Whether `empId` becomes `emp_id`.");
-    static final Setting<String> EXTRACT = GROUP.optional(
-            "extract.<column>",
-            Type.of("regular expression", regex -> Patterns.regex(regex).pattern()),
-            "Keeps the first group of this expression, before the value gets its type. Where it does not match, the value is null.");
+    static final Setting<String> EXTRACT = GROUP.with(Trait.SHAPES_ROWS, Trait.ADJUSTS_COLUMN)
+            .optional(
+                    "extract.<column>",
+                    Type.of("regular expression", regex -> Patterns.regex(regex).pattern()),
+                    "Keeps the first group of this expression, before the value gets its type. Where it does not match, the value is null.");
     static final Setting<String> FILE_NAME_COLUMN = GROUP.with(Trait.SHAPES_ROWS, Trait.NAMES_COLUMN)
             .optional(
                     "file.name.column",
@@ -125,10 +134,11 @@ public final class RowSettings {
                     "file.time.column",
                     Type.STRING,
                     "Adds one with the time that the file was last changed. In an RSD the path is `{file.time}`.");
-    public static final Setting<List<String>> KEY_COLUMNS = GROUP.optional(
-            "key.columns",
-            Type.LIST,
-            "The columns of the record key. By default those with `key=\"true\"` in the RSD.");
+    public static final Setting<List<String>> KEY_COLUMNS = GROUP.with(Trait.SHAPES_ROWS, Trait.LISTS_COLUMNS)
+            .optional(
+                    "key.columns",
+                    Type.LIST,
+                    "The columns of the record key. By default those with `key=\"true\"` in the RSD.");
     public static final Setting<Condition> DELETE_PATH =
             GROUP.optional("delete.path", CONDITION, "A condition on a row that makes it a tombstone for its key.");
     public static final Setting<Integer> MAX_ROW_BYTES = GROUP.define(

@@ -16,6 +16,12 @@ public enum Trait {
     NOT_IN_RSD,
     /** Its value is the name of a column, which must be read even if it is not sent. */
     NAMES_COLUMN,
+    /** Is a family whose keys end in the name of a column that the table has without it. */
+    ADJUSTS_COLUMN,
+    /** Its value is a list of columns, each by its name and perhaps with an alias. */
+    LISTS_COLUMNS,
+    /** Its value is a list of what to hide: columns, or objects with all that is in them. */
+    HIDES_COLUMNS,
     /** May read any column. */
     READS_ANY_COLUMN,
     /** Is a header, which may be a credential whatever its name. */

@@ -6,13 +6,13 @@ import io.rowtap.plan.AllSettings;
 import io.rowtap.row.Column;
 import io.rowtap.row.ColumnType;
 import io.rowtap.row.HiddenColumns;
-import io.rowtap.row.RowSettings;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Settings;
 import io.rowtap.settings.Trait;
 import io.rowtap.settings.Type;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
@@ -27,23 +27,19 @@ record ColumnRename(RsdColumn old, RsdColumn renamed, List<RsdColumn> columns) {
             String key = written.getKey();
             String value = written.getValue();
             Setting<?> setting = AllSettings.catalog().find(key).orElseThrow();
-            if (setting.traits().contains(Trait.NAMES_COLUMN) && isLost(value)) {
+            Set<Trait> traits = setting.traits();
+            if (traits.contains(Trait.NAMES_COLUMN) && isLost(value)) {
                 edited = edited.with(key, renamed.name());
-            } else if (isForOneColumn(setting)
+            } else if (traits.contains(Trait.ADJUSTS_COLUMN)
                     && isLost(key.substring(setting.prefix().length()))) {
                 edited = edited.with(key, "").with(setting.prefix() + renamed.name(), value);
-            } else if (setting.equals(RowSettings.COLUMNS) || setting.equals(RowSettings.KEY_COLUMNS)) {
+            } else if (traits.contains(Trait.LISTS_COLUMNS)) {
                 edited = withItems(edited, key, value, this::chosen);
-            } else if (key.matches("(exclude|hash)\\.columns")) {
+            } else if (traits.contains(Trait.HIDES_COLUMNS)) {
                 edited = withItems(edited, key, value, this::hidden);
             }
         }
         return edited;
-    }
-
-    /** The column of a template has that setting's name in its path, so there the name stays. */
-    private static boolean isForOneColumn(Setting<?> setting) {
-        return setting.key().endsWith("<column>") && !setting.equals(RowSettings.COLUMN_VALUE);
     }
 
     /** Whether a name was the column's, and is now that of none. */
