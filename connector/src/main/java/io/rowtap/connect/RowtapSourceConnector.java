@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.rowtap.RowtapException;
 import io.rowtap.Version;
 import io.rowtap.plan.Plan;
+import io.rowtap.plan.PositionChecks;
 import io.rowtap.plan.Sources;
 import io.rowtap.plan.TablePlan;
 import io.rowtap.rsd.vendor.ScriptSettings;
@@ -149,7 +150,7 @@ public final class RowtapSourceConnector extends SourceConnector {
                         new ConnectException("A partition is {\"table\": \"<name>\"}, with one of the tables " + ids));
         try {
             if (requireNonNull(partition).containsKey(PositionCodec.TABLE)) {
-                table.checkOffset(offset);
+                PositionChecks.checkOffset(table, offset);
             }
         } catch (RowtapException e) {
             throw new ConnectException(table.failure(e, plan.redactor()::redact).getMessage());

@@ -81,7 +81,7 @@ final class TableChecks {
         checkOperation(plan);
         checkShaping(plan);
         Modes.check(plan.mode(), plan.facts());
-        plan.checkRunFrom(new OffsetFields());
+        PositionChecks.checkRunFrom(plan, new OffsetFields());
         for (String name : placeholders) {
             if (!PLACEHOLDERS.contains(name) && !name.matches("(input|connection|parent|row)\\..+")) {
                 String use = "(?s).*\\{\\{\\s*" + Pattern.quote(name) + ".*";
@@ -125,7 +125,7 @@ final class TableChecks {
         }
         settings.find(RunSettings.RESYNC_FROM).ifPresent(mark -> {
             try {
-                plan.checkOffset(Map.of(Tracker.MARK, mark));
+                PositionChecks.checkOffset(plan, Map.of(Tracker.MARK, mark));
             } catch (RowtapException e) {
                 throw settings.mistake(RunSettings.RESYNC_FROM, RowtapException.describe(e));
             }

@@ -1,7 +1,5 @@
 package io.rowtap.plan;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.rowtap.RowtapException;
 import io.rowtap.decode.InferredSchema;
 import io.rowtap.http.auth.AuthSettings;
@@ -11,8 +9,6 @@ import io.rowtap.keyed.OffsetBlocks;
 import io.rowtap.mode.Mode;
 import io.rowtap.mode.Modes;
 import io.rowtap.mode.TableFacts;
-import io.rowtap.mode.Tracker;
-import io.rowtap.mode.TrackerStart;
 import io.rowtap.offset.Learned;
 import io.rowtap.offset.OffsetFields;
 import io.rowtap.output.Topics;
@@ -29,7 +25,6 @@ import io.rowtap.rsd.vendor.CallAnalysis;
 import io.rowtap.settings.Settings;
 import io.rowtap.slice.DatePlaceholders;
 import io.rowtap.slice.LoopSlicer;
-import io.rowtap.slice.Slice;
 import io.rowtap.slice.SliceSettings;
 import io.rowtap.source.Monitor;
 import io.rowtap.source.ReadRequest;
@@ -40,18 +35,15 @@ import io.rowtap.sql.Queries;
 import io.rowtap.state.Health;
 import io.rowtap.state.InferredColumns;
 import io.rowtap.state.PositionCodec;
-import io.rowtap.state.SettingsSignature;
 import io.rowtap.state.Version1;
 import io.rowtap.storage.Store;
 import io.rowtap.storage.remote.StoreSettings;
 import io.rowtap.storage.remote.Stores;
 import io.rowtap.text.Escaping;
 import io.rowtap.text.Redactor;
-import io.rowtap.text.Scope;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.time.Clock;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -298,43 +290,6 @@ public final class TablePlan {
      */
     public boolean wantsShortOffsets() {
         return exactlyOnce && (topics.statusOfEveryRun() || isInferred());
-    }
-
-    /** Refuses an offset that the table could not start from. */
-    public void checkOffset(Map<String, ?> offset) {
-        if (!offset.containsKey(Tracker.MARK) && !offset.containsKey("version")) {
-            throw new RowtapException("an offset is {\"mark\": \"<value>\"}, or null to reset it");
-        }
-        OffsetFields stored = OffsetFields.reading(() -> codec.read(offset)).fields();
-        if (stored.has(Tracker.MARK) && !mode.takes(Mode.Feature.MARK)) {
-            throw new RowtapException("its mode is " + mode.name() + ", which has no mark");
-        }
-        checkRunFrom(stored);
-    }
-
-    /** What becomes of a table that has run under an earlier plan, as the end of a sentence. Empty if it goes on from where it is. */
-    public Optional<String> effectOfEdit(TablePlan earlier) {
-        PositionCodec.Backfill backfill = codec.backfill();
-        SettingsSignature then = earlier.codec.signature();
-        if (backfill != null && !earlier.settings.find(RunSettings.RESYNC).equals(Optional.of(backfill.label()))) {
-            return Optional.of("is read from " + requireNonNullElse(backfill.from(), "the beginning")
-                    + ", as its resync label is new");
-        } else if (!settings.get(SliceSettings.SHARDS).equals(earlier.settings.get(SliceSettings.SHARDS))) {
-            return Optional.of("is read from the beginning, as its number of shards changes");
-        } else if (codec.resyncs()
-                && !codec.signature().selectsNoMoreThan(then, earlier.mode.takes(Mode.Feature.MARK))) {
-            return Optional.of("is read from the beginning, as what selects its rows changes");
-        }
-        return Optional.of("will fail, as its mark is for " + then.scope() + ". Give it a new resync label")
-                .filter(unused -> earlier.mode.takes(Mode.Feature.MARK)
-                        && !then.scope().equals(codec.signature().scope()));
-    }
-
-    /** Goes as far as a run from this state would without a request. */
-    void checkRunFrom(OffsetFields stored) {
-        Tracker tracker = OffsetFields.reading(() -> mode.tracker(TrackerStart.of(stored)));
-        tracker.startRun(new Tracker.RunStart(knownColumns(new InferredSchema()), Instant.now(), Instant::now, false));
-        tracker.request(Scope.EMPTY, Slice.ONLY_STREAM);
     }
 
     /** The declared columns, or those that SQL makes of them. */

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.rowtap.FakeApi;
 import io.rowtap.connect.RowtapSourceConnector;
 import io.rowtap.output.Message;
+import io.rowtap.plan.PositionChecks;
 import io.rowtap.plan.TablePlan;
 import io.rowtap.row.Row;
 import java.io.IOException;
@@ -108,7 +109,9 @@ class ResyncTest {
     void theEffectOfAnEditIsKnownBeforehand(String edit, String effect) {
         Rig rig = Rig.table(api.url(), "id:long* at:datetime", "incremental.column=id");
         TablePlan before = rig.plan().tables().get(0);
-        String found = rig.set(edit).plan().tables().get(0).effectOfEdit(before).orElse("");
+        String found = PositionChecks.effectOfEdit(
+                        before, rig.set(edit).plan().tables().get(0))
+                .orElse("");
         assertThat(found).contains(effect);
         assertThat(found.isEmpty()).isEqualTo(effect.isEmpty());
     }

@@ -3,6 +3,7 @@ package io.rowtap.cli.deploy;
 import io.rowtap.cli.display.Display;
 import io.rowtap.cli.display.TextTable;
 import io.rowtap.plan.Plan;
+import io.rowtap.plan.PositionChecks;
 import io.rowtap.plan.TablePlan;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,7 +89,7 @@ public final class ConfigChange {
             Optional<TablePlan> old = oldPlan.tables().stream()
                     .filter(other -> other.name().equals(table.name()))
                     .findFirst();
-            (old.isEmpty() ? Optional.of("is new to the connector") : table.effectOfEdit(old.get()))
+            (old.isEmpty() ? Optional.of("is new to the connector") : PositionChecks.effectOfEdit(old.get(), table))
                     .ifPresent(effect -> effects.add(table.name() + " " + effect + "."));
         }
         oldPlan.tables().stream()
