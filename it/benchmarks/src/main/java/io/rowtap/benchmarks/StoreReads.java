@@ -82,7 +82,7 @@ final class StoreReads implements AutoCloseable {
                 Turns.table(rows, http.to("50.csv")));
         Turns.Side many = Turns.table(writeSmall(10_000), way.to("10000/"));
         Turns.Side few = Turns.table(writeSmall(1000), way.to("1000/"));
-        Turns.compare(way.name + ", 10,000 files, against 1,000", 2, many, few);
+        Turns.compare(way.name + ", 10,000 files, against 1,000", 4, many, few);
         Turns.compare(way.name + ", 1,000 files, against HTTP", few, Turns.table(writeSmall(1000), http.to("1000/")));
     }
 
