@@ -47,6 +47,7 @@ final class MarkTracker extends Tracker {
 
     private final StreamMarks marks;
     private final Sweeps sweeps;
+    private final boolean hasStreams;
     /** The offset that this task started from, until its run has been taken up. */
     private OffsetFields stored;
 
@@ -64,6 +65,7 @@ final class MarkTracker extends Tracker {
         super(mode.table(), start, mode.sweeps() != null);
         this.mode = mode;
         this.settings = mode.table().settings();
+        this.hasStreams = mode.table().hasStreams();
         this.findings = start.records();
         this.stored = start.fields();
         this.column = new NamedColumn(MarkSettings.COLUMN, settings);
@@ -77,7 +79,7 @@ final class MarkTracker extends Tracker {
     }
 
     private boolean needs(long of, long rank) {
-        boolean shared = of == Slice.ONLY_STREAM && mode.table().hasStreams();
+        boolean shared = of == Slice.ONLY_STREAM && hasStreams;
         if (stream != null && stream.id == of) {
             return stream.needs(rank);
         }
@@ -273,7 +275,6 @@ final class MarkTracker extends Tracker {
     public Supplier<OffsetFields> snapshot() {
         Cursor since = baseline;
         boolean format1 = unremembered;
-        boolean ownMark = !mode.table().hasStreams();
         var parts = List.of(marks.snapshot(), sent.snapshot(), keyed.snapshot(), sweeps.snapshot());
         Supplier<OffsetFields> ofRun = stream == null ? OffsetFields::new : stream.snapshot();
         return () -> {
@@ -282,7 +283,7 @@ final class MarkTracker extends Tracker {
             parts.forEach(part -> all.putAll("", part.get()));
             all.putAll(RUN, ofRun.get());
             // The end of the last finished chunk holds even if the run is given up.
-            all.text(RUN + "reached").filter(unused -> ownMark).ifPresent(reached -> all.put(MARK, reached));
+            all.text(RUN + "reached").filter(unused -> !hasStreams).ifPresent(reached -> all.put(MARK, reached));
             return all;
         };
     }
@@ -294,7 +295,7 @@ final class MarkTracker extends Tracker {
             keyed.endCount(findings::healed);
         }
         baseline = mode.table().baselineAfter(last);
-        if (mode.table().hasStreams()) {
+        if (hasStreams) {
             marks.set(Slice.ONLY_STREAM, requireNonNullElse(ofFormat1, StreamMark.NONE));
         }
         ofFormat1 = null;
