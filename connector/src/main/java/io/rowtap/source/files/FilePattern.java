@@ -1,5 +1,7 @@
 package io.rowtap.source.files;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.rowtap.RowtapException;
 import io.rowtap.source.Monitor;
 import io.rowtap.storage.Entry;
@@ -11,6 +13,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -50,52 +53,76 @@ record FilePattern(String root, List<String> steps) {
             }
             return new Listing(List.of(Listed.of(root, file.name(), file)), true);
         }
-        List<Listed> files = new ArrayList<>();
-        Entry.Folder folder = (Entry.Folder) top;
-        if (!steps.isEmpty()) {
-            enter(folder, "", steps, files);
-        } else if (collect(folder.lister(), "", List.of("*"), files) && files.isEmpty()) {
+        Search search = new Search(root, steps.isEmpty() ? List.of("*") : steps);
+        search.enter((Entry.Folder) top, "", Set.of(0));
+        if (search.sawFolder && steps.isEmpty() && search.files.isEmpty()) {
             monitor.note("it has folders but no file. To read the files in those, end uri with /**");
         }
-        files.sort(Comparator.comparing(Listed::name).thenComparing(Listed::id));
-        return new Listing(files, false);
+        search.files.sort(Comparator.comparing(Listed::name).thenComparing(Listed::id));
+        return new Listing(search.files, false);
     }
 
-    private void enter(Entry.Folder folder, String above, List<String> wanted, List<Listed> files) throws IOException {
-        if (wanted.get(0).equals(ANY_FOLDERS)) {
-            folder.lister().inParts(part -> collect(part, above, wanted, files));
-        } else {
-            collect(folder.lister(), above, wanted, files);
-        }
-    }
+    /** Enters each folder once, with all the steps that can come next there, as a path can match in several ways. */
+    private static final class Search {
+        final List<Listed> files = new ArrayList<>();
+        boolean sawFolder;
+        private final String root;
+        private final List<String> steps;
+        private final List<Predicate<String>> matchers;
 
-    /** Says whether there were folders in this one. */
-    private boolean collect(Entry.Lister folder, String above, List<String> wanted, List<Listed> files)
-            throws IOException {
-        if (Store.steps(above).size() > MAX_DEPTH || files.size() > MAX_FILES) {
-            throw new RowtapException(
-                    "it has folders more than " + MAX_DEPTH + " deep, or over a million files. Narrow the pattern");
+        Search(String root, List<String> steps) {
+            this.root = root;
+            this.steps = steps;
+            this.matchers = steps.stream().map(FilePattern::matcher).toList();
         }
-        boolean deep = wanted.get(0).equals(ANY_FOLDERS);
-        List<String> here = deep ? wanted.subList(1, wanted.size()) : wanted;
-        Predicate<String> matches = matcher(here.get(0));
-        boolean hasFolders = false;
-        for (Entry entry : folder.list(deep ? "" : prefixOf(here.get(0)))) {
-            String name = above + entry.name();
-            // An empty file has no rows, and is often one that is about to be written.
-            if (entry instanceof Entry.File file && here.size() == 1 && file.size() != 0 && matches.test(file.name())) {
-                files.add(Listed.of(root.isEmpty() ? name : Store.inside(root, name), name, file));
-            } else if (entry instanceof Entry.Folder inner) {
-                hasFolders = true;
-                if (here.size() > 1 && matches.test(inner.name())) {
-                    enter(inner, name + "/", here.subList(1, here.size()), files);
+
+        private boolean isDeep(int step) {
+            return steps.get(step).equals(ANY_FOLDERS);
+        }
+
+        /** @param reached the indexes of the steps that come next. A {@code **} may also stand for no folder */
+        void enter(Entry.Folder folder, String above, Set<Integer> reached) throws IOException {
+            if (Store.steps(above).size() > MAX_DEPTH || files.size() > MAX_FILES) {
+                throw new RowtapException(
+                        "it has folders more than " + MAX_DEPTH + " deep, or over a million files. Narrow the pattern");
+            }
+            List<Integer> next = new ArrayList<>();
+            for (int step = 0; step < steps.size(); step++) {
+                if (reached.contains(step) || (next.contains(step - 1) && isDeep(step - 1))) {
+                    next.add(step);
                 }
-                if (deep && !NOT_DATA.matcher(inner.name()).matches()) {
-                    enter(inner, name + "/", wanted, files);
+            }
+            if (next.stream().anyMatch(this::isDeep)) {
+                folder.lister().inParts(part -> collect(part.list(""), above, next));
+            } else {
+                String prefix = next.size() == 1 ? prefixOf(steps.get(next.get(0))) : "";
+                collect(folder.lister().list(prefix), above, next);
+            }
+        }
+
+        private void collect(List<Entry> entries, String above, List<Integer> next) throws IOException {
+            int last = steps.size() - 1;
+            for (Entry entry : entries) {
+                String name = above + entry.name();
+                if (entry instanceof Entry.Folder folder) {
+                    sawFolder = true;
+                    Set<Integer> reached = next.stream()
+                            .filter(step -> step < last && matchers.get(step).test(folder.name()))
+                            .map(step -> isDeep(step) ? step : step + 1)
+                            .collect(toSet());
+                    if (!reached.isEmpty()) {
+                        enter(folder, name + "/", reached);
+                    }
+                } else if (entry instanceof Entry.File file && next.contains(last) && isWanted(file)) {
+                    files.add(Listed.of(root.isEmpty() ? name : Store.inside(root, name), name, file));
                 }
             }
         }
-        return hasFolders;
+
+        /** An empty file has no rows, and is often one that is about to be written. */
+        private boolean isWanted(Entry.File file) {
+            return file.size() != 0 && matchers.get(steps.size() - 1).test(file.name());
+        }
     }
 
     private static String prefixOf(String step) {
