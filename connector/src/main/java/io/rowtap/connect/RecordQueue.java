@@ -86,7 +86,7 @@ final class RecordQueue implements Output {
         notifyAll();
     }
 
-    /** Null if there is nothing, or Connect has enough. Urgent records never wait for that. */
+    /** Null if there is nothing, or Connect has enough. Urgent records are given even then. */
     @Nullable
     List<SourceRecord> take(int mostRows) throws InterruptedException {
         List<SourceRecord> records = new ArrayList<>();

@@ -97,11 +97,11 @@ public sealed interface Entry {
         List<Entry> list(String prefix) throws IOException;
 
         /**
-         * For a caller that will enter all folders below this one. It is given listers that together have each file once,
-         * and that a store can fill with fewer requests than one for each folder.
+         * Lists all depths without a request for each folder, as listers that together have each file once. False if the
+         * store cannot, even after some parts: the caller drops those, and lists folder by folder.
          */
-        default void inParts(IOConsumer<Lister> caller) throws IOException {
-            caller.accept(this);
+        default boolean listAllDepths(IOConsumer<Lister> parts) throws IOException {
+            return false;
         }
     }
 }

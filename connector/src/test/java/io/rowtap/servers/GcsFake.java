@@ -20,15 +20,22 @@ public final class GcsFake extends VendorFake {
 
     private final ServiceAccount account = new ServiceAccount(tokenUrl());
 
-    private volatile boolean needsDelimiter;
+    private volatile Fault ofFlatListings = Fault.NONE;
+
+    /** What a server can do to a listing without a delimiter. */
+    public enum Fault {
+        NONE,
+        REFUSED,
+        SECOND_REPLY_REFUSED,
+        GIVES_FOLDERS
+    }
 
     public GcsFake() {
         super("/token");
     }
 
-    /** As a policy does that has a condition on the delimiter. */
-    public void refuseFlatListings() {
-        needsDelimiter = true;
+    public void answerFlatListings(Fault with) {
+        ofFlatListings = with;
     }
 
     @Override
@@ -101,9 +108,11 @@ public final class GcsFake extends VendorFake {
     private Answer list(Asked asked) {
         String prefix = Objects.toString(asked.param("prefix"), "");
         String delimiter = Objects.toString(asked.param("delimiter"), "");
-        if (needsDelimiter && delimiter.isEmpty()) {
-            return Google.error(403, "forbidden", "The policy wants a delimiter");
+        Fault fault = delimiter.isEmpty() ? ofFlatListings : Fault.NONE;
+        if (fault == Fault.REFUSED || (fault == Fault.SECOND_REPLY_REFUSED && asked.param("pageToken") != null)) {
+            return Google.error(403, "forbidden", "The policy does not allow this listing");
         }
+        delimiter = fault == Fault.GIVES_FOLDERS ? "/" : delimiter;
         // A name without an object is a prefix.
         Map<String, Optional<Item>> names = new TreeMap<>();
         for (Item object : objects(prefix)) {

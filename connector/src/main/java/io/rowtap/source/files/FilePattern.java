@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * The path of a file or a folder, or one with {@code *}, {@code ?} and {@code **}.
@@ -66,6 +67,7 @@ record FilePattern(String root, List<String> steps) {
     private static final class Search {
         final List<Listed> files = new ArrayList<>();
         boolean sawFolder;
+        private boolean triesAllDepths = true;
         private final String root;
         private final List<String> steps;
         private final List<Predicate<String>> matchers;
@@ -73,7 +75,9 @@ record FilePattern(String root, List<String> steps) {
         Search(String root, List<String> steps) {
             this.root = root;
             this.steps = steps;
-            this.matchers = steps.stream().map(FilePattern::matcher).toList();
+            this.matchers = IntStream.range(0, steps.size())
+                    .mapToObj(step -> matcher(steps.get(step), step > 0))
+                    .toList();
         }
 
         private boolean isDeep(int step) {
@@ -92,12 +96,22 @@ record FilePattern(String root, List<String> steps) {
                     next.add(step);
                 }
             }
-            if (next.stream().anyMatch(this::isDeep)) {
-                folder.lister().inParts(part -> collect(part.list(""), above, next));
-            } else {
-                String prefix = next.size() == 1 ? prefixOf(steps.get(next.get(0))) : "";
-                collect(folder.lister().list(prefix), above, next);
+            if (next.stream().noneMatch(this::isDeep) || !collectAllDepths(folder, above, next)) {
+                collect(folder.lister().list(above.isEmpty() ? prefixOf(steps.get(0)) : ""), above, next);
             }
+        }
+
+        /** Is not tried within itself, nor again once the store has failed at it. */
+        private boolean collectAllDepths(Entry.Folder folder, String above, List<Integer> next) throws IOException {
+            if (triesAllDepths) {
+                int before = files.size();
+                triesAllDepths = false;
+                triesAllDepths = folder.lister().listAllDepths(part -> collect(part.list(""), above, next));
+                if (!triesAllDepths) {
+                    files.subList(before, files.size()).clear();
+                }
+            }
+            return triesAllDepths;
         }
 
         private void collect(List<Entry> entries, String above, List<Integer> next) throws IOException {
@@ -129,9 +143,9 @@ record FilePattern(String root, List<String> steps) {
         return Escaping.percentDecode(WILDCARD.split(step, 2)[0]);
     }
 
-    /** Case counts only before the first wildcard, where a store does the matching, so that *.csv finds A.CSV. */
-    private static Predicate<String> matcher(String step) {
-        StringBuilder regex = new StringBuilder("(?s)");
+    /** Case counts only before the path's first wildcard, where a store does the matching, so that *.csv finds A.CSV. */
+    private static Predicate<String> matcher(String step, boolean afterWildcard) {
+        StringBuilder regex = new StringBuilder(afterWildcard ? "(?is)" : "(?s)");
         for (String piece : step.split("(?=[*?])|(?<=[*?])", -1)) {
             regex.append(
                     switch (piece) {

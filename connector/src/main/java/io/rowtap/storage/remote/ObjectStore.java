@@ -1,7 +1,9 @@
 package io.rowtap.storage.remote;
 
+import io.rowtap.LocatedException;
 import io.rowtap.RowtapException;
 import io.rowtap.retry.RejectedRequestException;
+import io.rowtap.retry.RetriableSourceException;
 import io.rowtap.storage.Entry;
 import io.rowtap.storage.Store;
 import io.rowtap.token.Body;
@@ -11,16 +13,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.commons.io.function.Uncheck;
 
 /** A bucket, in which a folder is only what some keys start with. */
 abstract class ObjectStore implements Store {
-    /** A policy may allow only listings with a delimiter, and a Data Lake may forbid one of the folders below. */
-    private boolean refusesFlatListing;
-
     /** One reply of a listing: objects and folders, by their whole keys. */
     record ListedKeys(Map<String, Entry> objects, List<String> folders) {}
 
@@ -89,10 +87,8 @@ abstract class ObjectStore implements Store {
             }
 
             @Override
-            public void inParts(IOConsumer<Entry.Lister> caller) throws IOException {
-                if (refusesFlatListing || !listFlat(key, caller)) {
-                    caller.accept(this);
-                }
+            public boolean listAllDepths(IOConsumer<Entry.Lister> parts) throws IOException {
+                return listFlat(key, parts);
             }
         });
     }
@@ -106,21 +102,25 @@ abstract class ObjectStore implements Store {
         return entries;
     }
 
-    /** Each reply is a part, so that objects which are not wanted are never held. False if it was refused before the first. */
-    private boolean listFlat(String folder, IOConsumer<Entry.Lister> caller) throws IOException {
-        AtomicBoolean begun = new AtomicBoolean();
+    /**
+     * Each reply is a part, so that objects which are not wanted are never held. A lasting failure may be that of this way
+     * alone: a policy can demand a delimiter, or forbid a folder that the caller would not enter.
+     */
+    private boolean listFlat(String folder, IOConsumer<Entry.Lister> parts) throws IOException {
         try {
             list(folder, true, reply -> {
-                begun.set(true);
-                Uncheck.accept(caller, asTree(reply.objects, folder.length()));
+                if (!reply.folders.isEmpty()) {
+                    throw new LocatedException("the server gives folders in a flat listing");
+                }
+                Uncheck.accept(parts, asTree(reply.objects, folder.length()));
             });
-        } catch (RejectedRequestException refusal) {
-            if (refusal.status() != 403 || begun.get()) {
-                throw refusal;
+            return true;
+        } catch (LocatedException e) {
+            if (e instanceof RetriableSourceException || e.getCause() instanceof RetriableSourceException) {
+                throw e;
             }
-            refusesFlatListing = true;
+            return false;
         }
-        return !refusesFlatListing;
     }
 
     /** Lists the folder whose key is the first so many characters of all these. */

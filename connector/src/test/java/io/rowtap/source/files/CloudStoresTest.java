@@ -250,13 +250,11 @@ class CloudStoresTest {
 
     /** The fake gives two entries a reply. */
     @ParameterizedTest
-    @CsvSource({"false, 3", "true, 16"})
-    void aBucketIsListedAtAnyDepthAtOnceWhereItAllowsThat(boolean refused, long listings) {
+    @CsvSource({"NONE, 3", "REFUSED, 16", "SECOND_REPLY_REFUSED, 17", "GIVES_FOLDERS, 16"})
+    void aBucketIsListedAtAllDepthsAtOnceOrElseFolderByFolder(GcsFake.Fault fault, long listings) {
         try (GcsFake gcs = new GcsFake()) {
             IntStream.rangeClosed(1, 6).forEach(id -> gcs.put("in/" + id + "/hour/a.csv", csv(id)));
-            if (refused) {
-                gcs.refuseFlatListings();
-            }
+            gcs.answerFlatListings(fault);
 
             assertThat(table(gcs, "in/**").ids()).isEqualTo(Rig.range(1, 6));
             assertThat(gcs.requests().stream()

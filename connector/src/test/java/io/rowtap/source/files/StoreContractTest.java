@@ -139,6 +139,7 @@ class StoreContractTest {
         assertThat(table("/**/b/*.csv").ids()).containsExactly(2L, 4L);
         assertThat(table("/a*/**/*.csv").ids()).containsExactly(1L, 2L, 3L);
         assertThat(table("/**/?/**/*.csv").ids()).containsExactly(1L, 2L, 3L, 4L);
+        assertThat(table("/*/B/E*").ids()).containsExactly(2L);
         assertThat(table("/**/**").ids()).isEqualTo(Rig.range(1, 5));
         assertThat(table("/**/_temporary/**").ids()).containsExactly(6L);
     }
