@@ -27,7 +27,7 @@ final class TableTokens extends Tokens {
     private static final int MOST_ABOVE = 1000;
     private static final int RULE_LINES = 3;
 
-    private enum At {
+    private enum TablePlace {
         START,
         ARRAY,
         ROW,
@@ -47,7 +47,7 @@ final class TableTokens extends Tokens {
     private final Map<Integer, Boolean> isRead = new HashMap<>();
     private String[] names;
 
-    private At at = At.START;
+    private TablePlace at = TablePlace.START;
     private Line line = new Line(0, List.of(), null);
     private int field = -1;
 
@@ -175,30 +175,30 @@ final class TableTokens extends Tokens {
         names = original.names;
         line = original.line;
         fieldCount = original.fieldCount;
-        field = original.at == At.FIELD ? original.field : -1;
-        moveTo(original.at == At.FIELD ? At.FIELD : At.ROW);
+        field = original.at == TablePlace.FIELD ? original.field : -1;
+        moveTo(original.at == TablePlace.FIELD ? TablePlace.FIELD : TablePlace.ROW);
     }
 
     @Override
     public boolean next() throws IOException {
-        if (at == At.FIELD || at == At.ROW) {
-            moveTo(++field < fieldCount ? At.FIELD : At.BETWEEN_ROWS);
-        } else if (at == At.START) {
-            moveTo(At.ARRAY);
-        } else if (at != At.END) {
-            moveTo(nextLine() ? At.ROW : At.END);
+        if (at == TablePlace.FIELD || at == TablePlace.ROW) {
+            moveTo(++field < fieldCount ? TablePlace.FIELD : TablePlace.BETWEEN_ROWS);
+        } else if (at == TablePlace.START) {
+            moveTo(TablePlace.ARRAY);
+        } else if (at != TablePlace.END) {
+            moveTo(nextLine() ? TablePlace.ROW : TablePlace.END);
         }
-        return at != At.BETWEEN_ROWS && at != At.END;
+        return at != TablePlace.BETWEEN_ROWS && at != TablePlace.END;
     }
 
-    private void moveTo(At place) {
+    private void moveTo(TablePlace place) {
         at = place;
-        if (place == At.FIELD) {
+        if (place == TablePlace.FIELD) {
             standOn(
                     names[field],
                     line.kinds() == null ? Kind.TEXT : line.kinds().get(field));
         } else {
-            standOn("", place == At.ROW ? Kind.OBJECT : Kind.ARRAY);
+            standOn("", place == TablePlace.ROW ? Kind.OBJECT : Kind.ARRAY);
         }
     }
 
@@ -248,17 +248,17 @@ final class TableTokens extends Tokens {
 
     @Override
     public Numbers.Decimals decimals() {
-        return line.kinds() != null && at == At.FIELD && line.kinds().get(field) == Kind.NUMBER
+        return line.kinds() != null && at == TablePlace.FIELD && line.kinds().get(field) == Kind.NUMBER
                 ? Numbers.Decimals.POINT
                 : decimals;
     }
 
     @Override
     public void skip() {
-        if (at == At.ROW) {
-            at = At.BETWEEN_ROWS;
-        } else if (at == At.ARRAY) {
-            at = At.END;
+        if (at == TablePlace.ROW) {
+            at = TablePlace.BETWEEN_ROWS;
+        } else if (at == TablePlace.ARRAY) {
+            at = TablePlace.END;
         }
     }
 
@@ -270,7 +270,7 @@ final class TableTokens extends Tokens {
                         ? '"' + text.replace("\"", "\"\"") + '"'
                         : text)
                 .collect(joining(separator));
-        Cell cell = at == At.FIELD ? Cell.of(this) : new Cell(Kind.OBJECT, source);
+        Cell cell = at == TablePlace.FIELD ? Cell.of(this) : new Cell(Kind.OBJECT, source);
         skip();
         return new Fragment(cell, source, () -> new TableTokens(captured));
     }
