@@ -1,10 +1,12 @@
 package io.rowtap.paging;
 
 import com.dynatrace.hash4j.hashing.HashStream64;
+import io.rowtap.row.Layout;
 import io.rowtap.row.Row;
 import io.rowtap.token.Cell;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Looks at the rows of one page as they come: whether they repeat an earlier page, and whether they overlap the last. */
 final class PageRows {
@@ -12,7 +14,7 @@ final class PageRows {
     private final PagingHistory history;
     private final boolean counted;
     private final boolean overlaps;
-    private final List<String> markColumns;
+    private final PagingLimits limits;
     /** The first batch. */
     List<Row> first = List.of();
 
@@ -27,8 +29,8 @@ final class PageRows {
      * @param counted whether each page is compared with the one before
      * @param overlaps whether the next page is to start with this one's last row
      */
-    PageRows(PageCursor cursor, PagingHistory history, boolean counted, boolean overlaps, List<String> markColumns) {
-        this.markColumns = markColumns;
+    PageRows(PageCursor cursor, PagingHistory history, boolean counted, boolean overlaps, PagingLimits limits) {
+        this.limits = limits;
         this.cursor = cursor;
         this.history = history;
         this.counted = counted;
@@ -42,7 +44,7 @@ final class PageRows {
             first = batch;
             digest = counted || isBackAtStart() ? PagingHistory.digest(batch) : 0;
             repeat = counted && history.isRepeat(batch, digest == cursor.trail().previous());
-            repeat |= isFirstPageAgain();
+            repeat |= isFirstPageAgain() || cursor.trail().again() != 0;
             long overlap = cursor.trail().overlap();
             long firstRow = batch.get(0).ordinal();
             int leading = overlap == 0
@@ -70,8 +72,8 @@ final class PageRows {
     private long identity(List<Row> rowWithChildren) {
         HashStream64 all = Row.HASH.hashStream();
         Row top = rowWithChildren.get(0);
-        int[] keys = top.layout().keyIndexes();
-        int[] marks = markColumns.stream()
+        int[] keys = top.layout().keyIndexes(limits.keyColumns());
+        int[] marks = limits.markColumns().stream()
                 .mapToInt(top.layout()::indexOf)
                 .filter(index -> index >= 0)
                 .toArray();
@@ -82,6 +84,19 @@ final class PageRows {
         }
         rowWithChildren.forEach(row -> all.putLong(row.fingerprint(Row.HASH.hashStream())));
         return all.getAsLong();
+    }
+
+    /** A hash for each top row of the first batch: of its key, or of all its values if it has none. */
+    LongStream firstRows() {
+        if (first.isEmpty()) {
+            return LongStream.empty();
+        }
+        HashStream64 scratch = Row.HASH.hashStream();
+        Layout top = first.get(0).layout();
+        int[] keys = top.keyIndexes(limits.keyColumns());
+        return first.stream()
+                .filter(row -> row.layout().table().equals(top.table()))
+                .mapToLong(row -> keys.length > 0 ? row.fingerprint(scratch, keys) : row.fingerprint(scratch));
     }
 
     /** Whether the page was asked for with 0 or -1, which some sources give for "no more" and then take for "from the start". */

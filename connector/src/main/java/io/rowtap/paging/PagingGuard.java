@@ -23,6 +23,8 @@ public final class PagingGuard implements AutoCloseable {
     /** A source that names a new next page each time is getting somewhere, as through a long stretch of filtered rows. */
     private static final int MAX_NAMED_EMPTY_PAGES = 10_000;
 
+    private static final String SAME_PAGE_AGAIN = "the next page is this one again";
+
     /**
      * What follows a page.
      *
@@ -96,7 +98,7 @@ public final class PagingGuard implements AutoCloseable {
     }
 
     private PageRows newRows() {
-        return new PageRows(current, history, rules.repeatsBelievedAt(current) > 0, overlaps, limits.markColumns());
+        return new PageRows(current, history, rules.repeatsBelievedAt(current) > 0, overlaps, limits);
     }
 
     /** Is shown each batch of the current page, and gives its rows less those that an earlier page had. */
@@ -154,6 +156,9 @@ public final class PagingGuard implements AutoCloseable {
 
     /** Judges the current page, and moves on to the next if the read goes on. */
     public Verdict after(PageSummary page) {
+        if (current.trail().again() != 0) {
+            return afterCheck(page);
+        }
         boolean backAtStart = !tail
                 && (rows.isFirstPageAgain()
                         || (rows.isBackAtStart() && leadsOn(page) && history.hasRead(requireNonNull(page.next()))));
@@ -180,7 +185,9 @@ public final class PagingGuard implements AutoCloseable {
         if (ending != null) {
             boolean echo = !moved && isEcho(page);
             Verdict end = end(page, next, ending, echo);
-            return new Verdict(moved ? next : null, ending, echo, end.coverage);
+            return !moved && isFullAndNamesItself(page)
+                    ? checkOfLastPage(next, end)
+                    : new Verdict(moved ? next : null, ending, echo, end.coverage);
         }
         if (!history.isNew(requireNonNull(page.next()))) {
             throw new RowtapException(
@@ -199,6 +206,39 @@ public final class PagingGuard implements AutoCloseable {
         return new Verdict(next, null, false, next.trail().coverage());
     }
 
+    private boolean isFullAndNamesItself(PageSummary page) {
+        return !tail
+                && page.next() != null
+                && page.signals().more().isEmpty()
+                && current.pagesBefore() > 0
+                && !rows.first.isEmpty()
+                && page.rows() >= current.trail().largest();
+    }
+
+    /** Such a page may be the last, or the source may keep the position itself. Asking for it again shows which. */
+    private Verdict checkOfLastPage(PageCursor next, Verdict end) {
+        if (rules.goesByLastRow() && next.trail().last() > 1) {
+            throw new RowtapException("all its rows have the same value at page.key.path, so any further rows with "
+                    + "that value cannot be asked for. Page by a value that is unique, or ask for larger pages");
+        } else if (rules.goesByLastRow() || end.repeat) {
+            return end;
+        }
+        PageTrail trail = next.trail().withCheckFor(rows.firstRows().findFirst().orElseThrow());
+        PageCursor again =
+                new PageCursor(next.value(), next.rowsBefore(), next.pagesBefore(), next.counting(), trail, history);
+        return new Verdict(again, null, false, end.coverage);
+    }
+
+    private Verdict afterCheck(PageSummary page) {
+        if (rows.firstRows().noneMatch(row -> row == current.trail().again())) {
+            throw new RowtapException("the same request has brought other rows, so the source keeps the position "
+                    + "itself, as a scroll does, and a reply that is lost would skip rows unseen. Use another of "
+                    + "its ways of paging in place of " + rules.name()
+                    + ". If they are the same rows, and a column differs in every reply, give the table a key");
+        }
+        return end(page, current, SAME_PAGE_AGAIN, true);
+    }
+
     private PageCursor cursorAfter(PageSummary page, long fresh, boolean overlapping) {
         PageTrail before = current.trail();
         Cell value = overlapping ? rules.foresee(requireNonNull(page.next()), -1) : page.next();
@@ -208,7 +248,8 @@ public final class PagingGuard implements AutoCloseable {
                 : before.first();
         long overlap = overlapping ? rows.lastRow : 0;
         long largest = Math.max(before.largest(), page.rows());
-        PageTrail trail = new PageTrail(rows.digest, first, overlap, largest, page.rows(), coverageWith(page.rows()));
+        PageTrail trail =
+                new PageTrail(rows.digest, first, overlap, 0, largest, page.rows(), coverageWith(page.rows()));
         PageCursor.Counting counting =
                 value == null ? current.counting() : rules.counting(value, rowsBefore, current.pagesBefore() + 1);
         return new PageCursor(value, rowsBefore, current.pagesBefore() + 1, counting, trail, history);
@@ -230,9 +271,7 @@ public final class PagingGuard implements AutoCloseable {
         if (!signals.more().orElse(true)) {
             return signals.flag() + " says that this is the last page";
         } else if (!moved) {
-            return fresh == 0
-                    ? "the page is empty"
-                    : next.value() != null ? "the next page is this one again" : rules.whyNoNextPage();
+            return fresh == 0 ? "the page is empty" : next.value() != null ? SAME_PAGE_AGAIN : rules.whyNoNextPage();
         }
         boolean flagSaysMore = signals.more().isPresent();
         Optional<String> reached = flagSaysMore ? Optional.empty() : totals.reached(signals, next);

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param asked the same, or else the number in a parameter such as {@code per_page}
  * @param knownFull the rows of a page that earlier reads have shown to be full; 0 if none has
  * @param hidesRows whether a page may lack rows that offsets and totals count
+ * @param keyColumns those of {@code key.columns}
  * @param markColumns the columns that marks and chunks go by
  * @param goesPastEmpty whether an empty page leads on; null to leave that to the style and the end signals
  */
@@ -25,15 +26,22 @@ public record PagingLimits(
         int asked,
         long knownFull,
         boolean hidesRows,
+        List<String> keyColumns,
         List<String> markColumns,
         @Nullable Boolean goesPastEmpty) {
     private static final Pattern PARAMETER = Pattern.compile("[?&]([^=&]+)=(\\d+)(?=&|$)");
-    public static final PagingLimits NONE = new PagingLimits(0, 0, 0, false, List.of(), null);
+    public static final PagingLimits NONE = new PagingLimits(0, 0, 0, false, List.of(), List.of(), null);
 
     /** Pages that were asked for before an edit may have been larger than any is now. */
     public PagingLimits withKnownFull(long rows) {
         return new PagingLimits(
-                size, asked, asked > 0 ? Math.min(asked, rows) : rows, hidesRows, markColumns, goesPastEmpty);
+                size,
+                asked,
+                asked > 0 ? Math.min(asked, rows) : rows,
+                hidesRows,
+                keyColumns,
+                markColumns,
+                goesPastEmpty);
     }
 
     public static PagingLimits of(Settings settings) {
@@ -48,6 +56,7 @@ public record PagingLimits(
                 size.or(written::findFirst).orElse(0),
                 0,
                 settings.get(PagingSettings.STEP).equals("size"),
+                settings.find(RowSettings.KEY_COLUMNS).orElse(List.of()),
                 settings.find(RowSettings.COLUMNS_ALSO_READ).orElse(List.of()),
                 settings.find(PagingSettings.EMPTY).map("continue"::equals).orElse(null));
     }

@@ -40,6 +40,11 @@ public interface PagingRules {
         return false;
     }
 
+    /** Whether a page's value is taken from the last row of the page before. */
+    default boolean goesByLastRow() {
+        return false;
+    }
+
     /** Whether this page's value was worked out, and not given by the source. */
     default boolean isCounted(PageCursor page) {
         return countsByItself();

@@ -27,8 +27,13 @@ record TokenPaging(
     }
 
     @Override
+    public boolean goesByLastRow() {
+        return setting.equals(PagingSettings.KEY_PATH);
+    }
+
+    @Override
     public PageCursor.Counting counting(Cell value, long rowsBefore, long pagesBefore) {
-        if (token == null || setting.equals(PagingSettings.KEY_PATH)) {
+        if (token == null || goesByLastRow()) {
             return PageCursor.Counting.NOTHING;
         }
         PageCursor.Counting sent = PageCursor.Counting.of(target == null ? "" : target.name(), value.text());
@@ -52,7 +57,7 @@ record TokenPaging(
                 : token.find(page)
                         .filter(found -> found.kind() != Kind.BOOLEAN && !isNullInHeader(found))
                         .orElse(null);
-        if (next == null && page.rows() > 0 && setting.equals(PagingSettings.KEY_PATH)) {
+        if (next == null && page.rows() > 0 && goesByLastRow()) {
             throw new RowtapException("its last row has nothing at " + token
                     + ", so the next page cannot be asked for. Check page.key.path");
         }

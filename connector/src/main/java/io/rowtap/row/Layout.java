@@ -67,6 +67,15 @@ public record Layout(String table, List<Column> columns) {
                 .toArray();
     }
 
+    /** The columns of these names, as far as there are any, and else those that are marked as the key. */
+    public int[] keyIndexes(List<String> names) {
+        int[] named = names.stream()
+                .mapToInt(this::indexOf)
+                .filter(index -> index >= 0)
+                .toArray();
+        return named.length > 0 ? named : keyIndexes();
+    }
+
     /** The end of a message about a name that is not one of the columns. */
     public String lacks(String name) {
         return "there is no column " + name + "." + Spelling.suggest(name, names()) + " The columns are "

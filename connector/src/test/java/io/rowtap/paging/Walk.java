@@ -36,7 +36,7 @@ final class Walk {
     private final PagingLimits limits;
 
     /**
-     * @param style {@code offset}, {@code number} or {@code token}, and any of {@code start=}, {@code size=}, {@code full=},
+     * @param style {@code offset}, {@code number}, {@code key} or {@code token}, and any of {@code start=}, {@code size=}, {@code full=},
      *     {@code hides}, {@code tail}, {@code overlap}, {@code stop} and {@code continue}
      */
     Walk(String style) {
@@ -45,14 +45,14 @@ final class Walk {
         int size = number(style, "size=").orElse(0L).intValue();
         Optional<Long> start = number(style, "start=");
         Boolean pastEmpty = style.matches(".*(stop|continue).*") ? style.contains("continue") : null;
-        this.limits = new PagingLimits(size, size, 0, hides, List.of("at"), pastEmpty)
+        this.limits = new PagingLimits(size, size, 0, hides, List.of(), List.of("at"), pastEmpty)
                 .withKnownFull(number(style, "full=").orElse(0L));
         this.paging = style.startsWith("offset")
                 ? new OffsetPaging(AT, start.orElse(0L), hides ? size : 0)
                 : style.startsWith("number")
                         ? new NumberPaging(AT, start.orElse(1L), hides)
                         : new TokenPaging(
-                                PagingSettings.TOKEN_PATH,
+                                style.startsWith("key") ? PagingSettings.KEY_PATH : PagingSettings.TOKEN_PATH,
                                 Locator.parse("/next"),
                                 AT,
                                 start.map(Cell::of).orElse(null));

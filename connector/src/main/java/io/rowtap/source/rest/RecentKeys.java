@@ -50,11 +50,7 @@ final class RecentKeys {
             return List.of();
         }
         Layout layout = rows.get(0).layout();
-        int[] given = named.stream()
-                .mapToInt(layout::indexOf)
-                .filter(index -> index >= 0)
-                .toArray();
-        int[] keys = given.length > 0 ? given : layout.keyIndexes();
+        int[] keys = layout.keyIndexes(named);
         return keys.length == 0
                 ? List.of()
                 : rows.stream()

@@ -118,6 +118,24 @@ class PagingTest {
     }
 
     @Test
+    void aScrollFailsWhereItWouldBeCutShort() {
+        api.inTurn(page(0, 10, ",'next':'s'"), page(10, 10, ",'next':'s'"), page(20, 10, ",'next':'s'"));
+        assertThat(table("page.token.path=/next", "page.token.param=c").failure())
+                .contains("keeps the position itself", "page.token.path");
+    }
+
+    @Test
+    void aFullLastPageThatNamesItselfIsCheckedByItsKeys() {
+        api.answer(asked -> json(
+                "{'data':[{'id':%d,'link':'signed%d'}],'next':'a'}",
+                asked.param("c") == null ? 1 : 2, api.requests.size()));
+        Rig rig = Rig.table(api.url(), "id:long link", "repeat.element=/data", "key.columns=id")
+                .set("page.token.path=/next", "page.token.param=c");
+        assertThat(rig.ids()).containsExactly(1L, 2L);
+        assertThat(api.requests).extracting(asked -> asked.param("c")).containsExactly(null, "a", "a");
+    }
+
+    @Test
     void emptyPagesWithoutEndFail() {
         api.answer(asked -> json("{'data':[],'next':%d}", asked.number("c") + 1));
         assertThat(table("page.token.path=/next", "page.token.param=c").failure())
