@@ -39,6 +39,10 @@ final class ResponseReader {
     private final RowIds ids = new RowIds();
     private final Map<Integer, Occurrence> largeOuters = new HashMap<>();
     private final List<Occurrence> held = new ArrayList<>();
+
+    /** Whether earlier responses have given the table its columns. */
+    private final boolean hadRows;
+
     private SourceTexts texts;
     private long heldBytes;
     private boolean receiverHasEnough;
@@ -50,6 +54,7 @@ final class ResponseReader {
         this.format = inferrer.format;
         this.around = around;
         this.receiver = receiver;
+        this.hadRows = spec.inference() != null && spec.inference().known().hasHadRows();
         this.texts = new SourceTexts(inferrer.tree(), body, format, new HashMap<>());
     }
 
@@ -60,7 +65,9 @@ final class ResponseReader {
             fits = heldBytes <= HELD_BYTES;
             if (fits) {
                 check(envelope);
-                if (!inferrer.widen()) {
+                if (receiver.hasEnough()) {
+                    return envelope;
+                } else if (!inferrer.widen()) {
                     List<Row> rows = new ArrayList<>(held.size());
                     assemble(rows::add);
                     receiver.rows(rows, envelope.soFar(), alone);
@@ -210,6 +217,9 @@ final class ResponseReader {
             throw new RowtapException("delete.path has " + tree.strayFlag + ", which is outside the rows at "
                     + tree.rowPaths.get(0) + ", so that no row would be deleted. Write it from the row, as in "
                     + "status=deleted. For a flag around the rows, give it a column too");
+        }
+        if (hadRows && envelope.records > 0 && !envelope.matchedColumn) {
+            receiver.checkUnfamiliar(envelope.soFar());
         }
         boolean needsColumn = !spec.layout().columns().isEmpty() && spec.wants(DecodeSpec.Wish.SOME_COLUMN);
         if (needsColumn && envelope.records > 0 && !envelope.matchedColumn) {

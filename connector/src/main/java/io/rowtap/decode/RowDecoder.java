@@ -28,6 +28,9 @@ public final class RowDecoder {
         /** Called before any rows leave, and at the end. It refuses a response by throwing. */
         default void check(Envelope envelope) {}
 
+        /** Is called after that if the records have none of the columns that the table has inferred so far. */
+        default void checkUnfamiliar(Envelope envelope) {}
+
         /**
          * Takes rows, in the order of the response.
          *
@@ -49,6 +52,11 @@ public final class RowDecoder {
         @Override
         public void check(Envelope envelope) {
             receiver.check(envelope.within(outer));
+        }
+
+        @Override
+        public void checkUnfamiliar(Envelope envelope) {
+            receiver.checkUnfamiliar(envelope.within(outer));
         }
 
         @Override

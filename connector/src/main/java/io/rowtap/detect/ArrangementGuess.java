@@ -38,11 +38,19 @@ public final class ArrangementGuess {
                         || RowPathGuess.hasUsualName(rows)
                         || response.outsideLists().anyMatch(rows::equals))
                 .toList();
-        Stream<Found> named = tables.stream()
+        List<Found> named = tables.stream()
                 .flatMap(rows -> namesBeside(rows, response)
                         .map(names ->
                                 new Found(rows.place(), new Arrangement(Arrangement.Naming.BESIDE, namesIn(names))))
-                        .stream());
+                        .stream())
+                .toList();
+        List<DataPath> rivals = named.stream()
+                .map(Found::rows)
+                .filter(rows -> isLike(rows, named.get(0).rows()))
+                .toList();
+        if (rivals.size() > 1) {
+            throw RowPathGuess.undecided(rivals);
+        }
         // With no names to show that they are rows, arrays may as well be coordinates within a record.
         Stream<Found> others = tables.stream()
                 .filter(Outline::hasArraysOfValues)
@@ -56,7 +64,20 @@ public final class ArrangementGuess {
                         startsWithNames(rows.firstArrays)
                                 ? new Arrangement(Arrangement.Naming.FIRST_ROW, null)
                                 : Arrangement.OBJECTS));
-        return Stream.concat(named, others).findFirst();
+        return Stream.concat(named.stream(), others).findFirst();
+    }
+
+    /** Whether two tables are as deep, and have their rows under one name. */
+    private static boolean isLike(DataPath one, DataPath other) {
+        int depth = one.steps().size();
+        return depth > 0
+                && depth == other.steps().size()
+                && one.steps().get(depth - 1).equals(other.steps().get(depth - 1));
+    }
+
+    /** Whether a list of objects gives the names and types of another list's columns. */
+    static boolean describesColumns(Outline list) {
+        return NAMES.matcher(list.name()).matches() && list.members.keySet().containsAll(List.of("name", "type"));
     }
 
     /** A list of objects with ids is rows itself, whatever they hold. */

@@ -1,6 +1,7 @@
 package io.rowtap.detect;
 
 import io.rowtap.text.Numbers;
+import java.math.BigInteger;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -132,19 +133,15 @@ public final class LikelyParameters {
 
     /** Most of these compare ids, and so would skip rows of a list in another order. */
     private static List<String> forLastId(List<String> ids) {
-        if (ids.isEmpty() || !ids.stream().allMatch(id -> Numbers.isPlain(id, 18, false))) {
+        if (ids.isEmpty() || !ids.stream().allMatch(id -> Numbers.isPlain(id, 40, false))) {
             return ids.isEmpty() ? List.of() : names("starting_after after after_id marker");
         }
-        List<Long> numbers = ids.stream().map(Long::valueOf).toList();
-        if (numbers.equals(numbers.stream().sorted().toList())) {
-            return names("starting_after after since_id after_id");
-        }
-        return names(
-                numbers.equals(numbers.stream()
-                                .sorted(Comparator.reverseOrder())
-                                .toList())
-                        ? "starting_after before max_id"
-                        : "starting_after");
+        List<BigInteger> numbers = ids.stream().map(BigInteger::new).toList();
+        // One row is in both orders.
+        boolean rising = numbers.equals(numbers.stream().sorted().toList());
+        boolean falling = numbers.equals(
+                numbers.stream().sorted(Comparator.reverseOrder()).toList());
+        return names("starting_after" + (rising ? " after since_id after_id" : "") + (falling ? " before max_id" : ""));
     }
 
     /** Whether a column with this path may tell rows apart, and how surely: 0 is surest, and -1 is not at all. */

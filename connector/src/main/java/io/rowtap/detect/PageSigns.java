@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowtap.RowtapException;
 import io.rowtap.path.DataPath;
+import io.rowtap.settings.Type;
 import io.rowtap.text.Numbers;
 import io.rowtap.text.Spelling;
 import io.rowtap.token.Cell;
 import io.rowtap.token.Kind;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -40,6 +43,9 @@ public record PageSigns(Map<String, Cell> values, String holder) {
                     + "|.*(total(number|num)?(of)?(count|size|items|results|records|elements|entries|rows|hits)(count)?|numfound|nbhits|hitcount)");
     private static final Pattern PAGES =
             Pattern.compile(".*(totalpages|pagecount|(num(berof)?|nb)pages|lastpage)|(\\d|info|meta|pagination)*pages");
+    /** A reply that was not cut short may still be one page of several. */
+    private static final Pattern CUT = Pattern.compile(".*(partial|(?<!is)truncated)");
+
     private static final Pattern LIKE_TOTAL = Pattern.compile(".*(total|count|found|hits|available|matches|matched).*");
 
     public static PageSigns of(Map<DataPath, Cell> envelope, Map<String, String> headers, String rowPath) {
@@ -76,10 +82,29 @@ public record PageSigns(Map<String, Cell> values, String holder) {
 
     /** Whether a flag says that this is the last page, and none says otherwise. */
     public boolean saysLastPage() {
-        return flag().isEmpty()
-                && (find(PagingGuess.MORE, value -> isFlag(value, "false")).isPresent()
-                        || find(PagingGuess.LAST, value -> isFlag(value, "true"))
-                                .isPresent());
+        Stream<String> flags = Stream.concat(
+                all(PagingGuess.MORE, value -> isFlag(value, "false")),
+                all(PagingGuess.LAST, value -> isFlag(value, "true")));
+        return flag().isEmpty() && flags.anyMatch(this::tellsOfPages);
+    }
+
+    /** Whether a flag stands around the rows or beside the way to the next page, and not in some other list, such as a facet. */
+    public boolean tellsOfPages(String flag) {
+        List<String> own = objectsAround(flag);
+        List<List<String>> others = Stream.of(Optional.of(holder), nextLink(), nextToken())
+                .flatMap(Optional::stream)
+                .map(PageSigns::objectsAround)
+                .toList();
+        return !CUT.matcher(Spelling.loose(flag)).matches()
+                && IntStream.range(0, own.size())
+                        .allMatch(step -> RowPathGuess.isEnvelopeMember(own.get(step))
+                                || others.stream()
+                                        .anyMatch(other ->
+                                                Collections.indexOfSubList(other, own.subList(0, step + 1)) == 0));
+    }
+
+    private static List<String> objectsAround(String place) {
+        return Type.split(place.substring(0, place.lastIndexOf('/') + 1), "/");
     }
 
     /** Whether it has a place for the next page's link, with nothing in it. */
@@ -132,6 +157,15 @@ public record PageSigns(Map<String, Cell> values, String holder) {
         return value.kind() != Kind.BOOLEAN && value.isTrue() && !value.text().matches("-1|null");
     }
 
+    public Optional<Long> total() {
+        return totalAbove(-1).map(this::numberAt);
+    }
+
+    /** That of a total of rows or pages. */
+    public long numberAt(String place) {
+        return Long.parseLong(afterSlash(at(place)));
+    }
+
     public Optional<String> totalAbove(long rows) {
         return find(TOTAL, value -> isAbove(value, rows));
     }
@@ -147,10 +181,13 @@ public record PageSigns(Map<String, Cell> values, String holder) {
                 .isPresent();
     }
 
-    /** Also reads the total of a Content-Range. */
     private static boolean isAbove(Cell value, long count) {
-        String text = value.text().substring(value.text().lastIndexOf('/') + 1);
-        return Numbers.isPlain(text, 18, false) && Long.parseLong(text) > count;
+        return Numbers.isPlain(afterSlash(value), 18, false) && Long.parseLong(afterSlash(value)) > count;
+    }
+
+    /** A Content-Range has its total there. */
+    private static String afterSlash(Cell value) {
+        return value.text().substring(value.text().lastIndexOf('/') + 1);
     }
 
     private Optional<String> find(Pattern name, Predicate<Cell> test) {

@@ -102,12 +102,20 @@ public final class RowPathGuess {
         }
         List<Outline> asked =
                 rivals.stream().filter(list -> asksFor(request, list.name())).toList();
-        if (asked.size() != 1) {
-            List<String> paths =
-                    rivals.stream().map(list -> list.place().text()).toList();
-            throw new RowtapException("its rows could be at " + String.join(" or ", paths) + ". Set repeat.element");
+        List<Outline> chosen = asked.isEmpty()
+                ? rivals.stream()
+                        .filter(list -> !ArrangementGuess.describesColumns(list))
+                        .toList()
+                : asked;
+        if (chosen.size() != 1) {
+            throw undecided(rivals.stream().map(Outline::place).toList());
         }
-        return asked.get(0);
+        return chosen.get(0);
+    }
+
+    static RowtapException undecided(List<DataPath> rivals) {
+        List<String> paths = rivals.stream().map(DataPath::text).toList();
+        return new RowtapException("its rows could be at " + String.join(" or ", paths) + ". Set repeat.element");
     }
 
     /** Whether a URL's path ends in this name, or in this name and one word for what is done with it. */

@@ -51,6 +51,11 @@ public final class SecretGuess {
                                 + "|.*(secret|passw(or)?d|pwd|authorization|signature|credentials?|sessionid)|sig|auth");
     }
 
+    /** Whether a bare {@code key} or {@code token} holds a code such as a project's or a ticker, which no API issues as a secret. */
+    public static boolean isCodeAsKey(String name, String value) {
+        return name.matches("(?i)key|token") && value.matches("[A-Z]{2,10}");
+    }
+
     /**
      * What to propose to a user, who has the last word. {@code projectKey=SHOP} and {@code code=open} are no secrets, as
      * "key" and "code" have an everyday meaning and the values are words.

@@ -257,12 +257,13 @@ public final class PagingGuard implements AutoCloseable {
 
     /**
      * A row can have slipped between this page and the one before, unless their overlap shows that none has. An empty
-     * page counts only after one that was full.
+     * page counts only after one that was full, or has shown that rows follow.
      */
     private Outcome.Coverage coverageWith(long pageRows) {
         PageTrail before = current.trail();
-        boolean gap =
-                before.overlap() != 0 ? !rows.overlapHolds : current.mayShift() && (pageRows > 0 || followsFullPage());
+        boolean gap = before.overlap() != 0
+                ? !rows.overlapHolds
+                : current.mayShift() && (pageRows > 0 || followsFullPage() || history.foretoldRows);
         return gap ? Outcome.Coverage.MAY_HAVE_GAPS : before.coverage();
     }
 

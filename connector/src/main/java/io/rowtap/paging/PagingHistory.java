@@ -24,6 +24,8 @@ final class PagingHistory {
     Long total;
 
     boolean promisedMore;
+    /** Whether the page before has shown that rows follow it, however few. */
+    boolean foretoldRows;
     /** The first batch of the page before; null if it is no longer known. */
     @Nullable
     List<Row> lastRows;

@@ -15,6 +15,11 @@ record Totals(PagingRules rules, PagingLimits limits, PagingHistory history) {
         history.total = page.signals().total().orElse(history.total);
         history.promisedMore =
                 page.signals().more().orElse(history.total != null && history.total - covered(next) >= pageSize());
+        // Some sources name a next page after every one, so a known page size says more.
+        boolean namesNext = page.emptyPagesBelieved() == PageSummary.ANY_NUMBER
+                && next.pagesBefore() == 1
+                && limits.knownFull() == 0;
+        history.foretoldRows = namesNext || (history.total != null && history.total > covered(next));
     }
 
     /** Why the read ends by a total, if it does. */

@@ -54,7 +54,7 @@ final class Signatures {
             sizes.append(size ? " " + value : "");
             // A doubtful name needs the config's word for it: connection values are passwords to Connect.
             return size
-                    || SecretGuess.isCredential(name)
+                    || (SecretGuess.isCredential(name) && !SecretGuess.isCodeAsKey(name, value))
                     || (SecretGuess.maybeSecret(name)
                             && SecretGuess.isLong(value)
                             && table.connection().containsValue(value));

@@ -23,6 +23,13 @@ class ShapesTest {
         return Rig.table(api.always(json(body)).url(), "", settings);
     }
 
+    @Test
+    void twoTablesWithNamesAreBothNamed() {
+        assertThat(table("{'a':{'columns':['x'],'data':[[1]]},'b':{'columns':['y'],'data':[[2]]}}")
+                        .failure())
+                .contains("/a/data or /b/data", "repeat.element");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
     {'base':'EUR','rates':{'2024-01-01':{'x':1},'2024-01-02':{'x':2}}} => {'_key':'2024-01-01','x':1} {'_key':'2024-01-02','x':2}
@@ -33,6 +40,7 @@ class ShapesTest {
     [['a','b'],[1,'p'],[2,'q']] => {'a':1,'b':'p'} {'a':2,'b':'q'}
     [{'page':1,'pages':1},[{'a':1},{'a':2}]] => {'a':1} {'a':2}
     {'results':[{'statement_id':0,'series':[{'tags':{'h':'x'},'columns':['v'],'values':[[1]]},{'tags':{'h':'y'},'columns':['v'],'values':[[2]]}]}]} => {'v':1,'tags_h':'x'} {'v':2,'tags_h':'y'}
+    {'fields':[{'name':'a','type':'oid'},{'name':'b','type':'text'}],'features':[{'a':1}]} => {'a':1}
     {'fields':[{'id':'a','type':'int'}],'records':[[1],[2]]} => {'a':1} {'a':2}
             {'series':[{'name':'cpu','columns':['v'],'values':[[1]]},{'columns':['v'],'values':[[2]],'name':'mem'}]} => {'v':1,'name':'cpu'} {'v':2,'name':'mem'}
             {'1':{'a':1},'2':{}} => {'_key':'1','a':1} {'_key':'2','a':null}

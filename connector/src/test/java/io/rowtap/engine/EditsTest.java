@@ -39,6 +39,8 @@ class EditsTest {
             connection.s=open; request.param.state={{connection.s}}   | connection.s=all                          | true
             request.param.state=open; resync.on.edit=false            | request.param.state=all                   | false
             connection.s=one; request.header.X-Trace={{connection.s}} | connection.s=two                          | false
+            request.param.token=ETH                                    | request.param.token=BTC                  | true
+            request.param.token=t0k3n                                  | request.param.token=t0k4n                | false
             connection.s=first; request.param.api_key={{connection.s}} | connection.s=second                      | false
             request.header.Accept=text/json                           | request.header.Accept=application/json    | false
             table.t.uri=URL?access_token=first                        | table.t.uri=URL?access_token=second       | false

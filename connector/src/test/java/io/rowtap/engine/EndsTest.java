@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtap.FakeApi;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +47,51 @@ class EndsTest {
         api.requests.clear();
         assertThat(rig.ids()).isEqualTo(Rig.range(1, rows));
         return api.requests.size();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            %s                         | {'code':429,'msg':'Too many requests'}
+            %s                         | [{'message':'Limit exceeded','errorCode':'LIMIT'}]
+            {'status':'1','result':%s} | {'status':'0','result':'Max rate limit reached'}
+            """)
+    void aReplyWithNoneOfTheInferredColumnsIsNoRow(String page, String error) {
+        Function<Integer, String> from = id -> FakeApi.json(page, FakeApi.rows(id, Math.min(4, id + 1)));
+        List<String> all = List.of("{'id':1}", "{'id':2}", "{'id':3}", "{'id':4}");
+        Rig rig = Rig.table(api.url(), "", "page.number.param=p");
+        api.inTurn(from.apply(1), reply(error), from.apply(3), from.apply(5));
+        assertThat(rig.run()).isEqualTo(all);
+        api.always(reply(error));
+        assertThat(rig.restart().failure()).contains("none of the table's columns", "empty.when");
+    }
+
+    @Test
+    void suchAReplyCanBeNamedAsTheEndOrBeDeclaredARow() {
+        api.answer(asked ->
+                asked.number("p") == 1 ? FakeApi.rows(1, 2) : asked.number("p") == 2 ? reply("{'note':'done'}") : "[]");
+        assertThat(Rig.table(api.url(), "", "page.number.param=p", "empty.when=/note=done")
+                        .run())
+                .containsExactly("{'id':1}", "{'id':2}");
+        assertThat(Rig.table(api.url(), "id:long note", "page.number.param=p").run())
+                .hasSize(3);
+    }
+
+    @Test
+    void repliesOfOneObjectNeedNothingInCommon() {
+        api.inTurn(reply("{'Java':10,'Shell':1}"), reply("{'Go':7,'C':2}"));
+        assertThat(Rig.table(api.url() + "/{{loop}}", "", "foreach=a,b").run()).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"page.url.path=auto", "page.url.path=/next page.total.path=/count"})
+    void anEmptyPageCannotTakeBackTheTotalOfThePageBefore(String settings) {
+        String first = FakeApi.json("{'count':4,'next':'?c=b','results':%s}", FakeApi.rows(1, 2));
+        Object nothing = reply("{'count':0,'next':null,'results':[]}");
+        Rig rig = Rig.table(api.url(), "", settings.split(" ", -1));
+        api.inTurn(first, nothing, FakeApi.json("{'count':4,'next':null,'results':%s}", FakeApi.rows(3, 4)));
+        assertThat(rig.ids()).isEqualTo(Rig.range(1, 4));
+        api.answer(asked -> asked.param("c") == null ? first : nothing);
+        assertThat(rig.failure()).contains("promised 4", "empty.when");
     }
 
     @ParameterizedTest

@@ -116,6 +116,9 @@ class PagingGuardTest {
             number         | 1-3, none                  | WHOLE
             number size=4  | 1-3, none                  | WHOLE
             number size=3  | 1-3, none                  | MAY_HAVE_GAPS
+            number         | 1-3 total=4, none total=3  | MAY_HAVE_GAPS
+            link           | 1-3 >2, none               | MAY_HAVE_GAPS
+            link full=5    | 1-3 >2, none               | WHOLE
             token          | 1-3 >a, 4-6 >b, 7          | WHOLE
             """)
     void countedPagesMayHaveGapsUnlessTheyOverlap(String style, String pages, Outcome.Coverage coverage) {

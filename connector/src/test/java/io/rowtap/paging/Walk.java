@@ -36,7 +36,7 @@ final class Walk {
     private final PagingLimits limits;
 
     /**
-     * @param style {@code offset}, {@code number}, {@code key} or {@code token}, and any of {@code start=}, {@code size=}, {@code full=},
+     * @param style {@code offset}, {@code number}, {@code key}, {@code token} or {@code link} (a token that counts pages), and any of {@code start=}, {@code size=}, {@code full=},
      *     {@code hides}, {@code tail}, {@code overlap}, {@code stop} and {@code continue}
      */
     Walk(String style) {
@@ -53,7 +53,7 @@ final class Walk {
                         ? new NumberPaging(AT, start.orElse(1L), hides)
                         : new TokenPaging(
                                 style.startsWith("key") ? PagingSettings.KEY_PATH : PagingSettings.TOKEN_PATH,
-                                Locator.parse("/next"),
+                                Locator.parse(style.startsWith("link") ? "/next_page" : "/next"),
                                 AT,
                                 start.map(Cell::of).orElse(null));
         from(PageCursor.at(null));

@@ -46,7 +46,6 @@ record HttpSource(RestResource resource, Requester requester, KnownReplies known
     @Override
     public Outcome read(ReadRequest request, Cursor from, PageSink sink) {
         try (PagingGuard guard = guard(request, from)) {
-
             Outcome outcome = resource.context.session().outcomeOf(() -> readPages(request, guard, sink));
             known.refusesOverlap |= guard.overlapRefused();
             return outcome;
@@ -58,16 +57,18 @@ record HttpSource(RestResource resource, Requester requester, KnownReplies known
     private Outcome readPages(ReadRequest request, PagingGuard guard, PageSink sink) {
         Envelope lastWithRows = Envelope.empty();
         RecentKeys recent = new RecentKeys(resource.context.settings(), requester.concurrency());
+        Page before = null;
         long rows = 0;
         while (true) {
             boolean first = guard.current().isFirst();
-            PageRead read = new PageRead(this, request, guard, recent, sink);
+            PageRead read = new PageRead(this, request, guard, recent, before, sink);
             Optional<Outcome> interruption = read.run();
             if (interruption.isPresent()) {
                 return interruption.get();
             }
             Page page = read.page();
             PagingGuard.Verdict verdict = read.verdict();
+            before = page.rows() > 0 ? page : before;
             rows += read.rowsSent();
             lastWithRows = read.rowsSent() > 0 || rows == 0 ? page.envelope() : lastWithRows;
             if (verdict.ending() != null) {

@@ -36,6 +36,7 @@ final class KnownReplies {
 
     private final Learned learned;
     private final String name;
+    private final String listName;
     private final List<String> emptyPages = new ArrayList<>();
     /** Null until a page has had rows. */
     private @Nullable Map<String, Usual> members;
@@ -50,6 +51,7 @@ final class KnownReplies {
     KnownReplies(Learned learned, String site) {
         this.learned = learned;
         this.name = "replies" + site;
+        this.listName = "list" + site;
         String[] parts = learned.get(name).split(" ", 4);
         if (parts.length == 4) {
             fullPage = Long.parseLong(parts[0]);
@@ -99,6 +101,17 @@ final class KnownReplies {
             emptyPages.removeIf(unused -> before == null);
             members = next;
             store();
+        }
+    }
+
+    /** Whether any page has had several rows. */
+    boolean hasHadList() {
+        return !learned.get(listName).isEmpty();
+    }
+
+    void sawList() {
+        if (!hasHadList()) {
+            learned.put(listName, "true");
         }
     }
 

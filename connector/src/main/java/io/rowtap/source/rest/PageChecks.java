@@ -11,18 +11,23 @@ import io.rowtap.source.ReadRequest;
 import io.rowtap.token.MalformedException;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Judges the replies to one page's tries: a page, an error, or the end of the rows. */
 final class PageChecks {
     static final Set<Integer> PAST_THE_END = Set.of(400, 404, 416);
+    private static final String NAME_IT = " (if that means that there are no rows, name it in empty.when)";
 
     private final RestResource resource;
     private final KnownReplies known;
     private final PagingGuard guard;
     private final Retrier retrier;
+    private final @Nullable Page before;
     private boolean unexplained;
 
-    PageChecks(RestResource resource, KnownReplies known, PagingGuard guard) {
+    /** @param before the read's last page with rows, unless it has been interrupted since */
+    PageChecks(RestResource resource, KnownReplies known, PagingGuard guard, @Nullable Page before) {
+        this.before = before;
         this.resource = resource;
         this.known = known;
         this.guard = guard;
@@ -61,15 +66,32 @@ final class PageChecks {
         }
     }
 
+    /**
+     * Throws for rows with none of the table's columns that are rather an error: on a later page, or alone where lists
+     * have been. Replies of one object each may well have nothing in common.
+     */
+    void checkUnfamiliar(Reply reply, Page page, String place) {
+        if (guard.current().pagesBefore() > 0 || (page.rows() == 1 && known.hasHadList())) {
+            throw RetriableSourceException.badReply(
+                    place,
+                    "it has none of the table's columns, in " + reply.excerpt()
+                            + " (if that means that there are no rows, name it in empty.when; if it has rows,"
+                            + " declare the columns in an RSD)");
+        }
+    }
+
     /** Learns from a page with rows, and throws for one without them that is in doubt. */
     void checkWhole(Reply reply, Page page, String place) {
         PageCursor at = guard.current();
         if (page.rows() > 0) {
             known.sawRows(EmptyReply.membersOf(page.envelope()));
-
+            if (page.rows() > 1 && resource.context.session().inferred().hasHadRows()) {
+                known.sawList();
+            }
         } else if (reply.status() == 202) {
             throw notReady(reply, place);
         } else if (reply.status() != 204) {
+            checkTotal(reply, page, place);
             known.sawNoRows(EmptyReply.membersOf(page.envelope()));
             EmptyReply empty = new EmptyReply(page.envelope(), reply.url(), known);
             boolean backed = guard.isBacked(resource.summaryOf(page, at));
@@ -79,6 +101,21 @@ final class PageChecks {
                 empty.doubt().ifPresent(doubt -> settle(empty, doubt, reply, place));
                 unexplained = !known.hasEnvelope() && empty.doubt().isPresent();
             }
+        }
+    }
+
+    /** A source that is in trouble may answer that it has no rows at all, right after it has promised many. */
+    private void checkTotal(Reply reply, Page empty, String place) {
+        long promised = before == null ? 0 : resource.totalOf(before).orElse(0L);
+        if (before != null
+                && promised - empty.rowsBefore() >= before.rows()
+                && resource.totalOf(empty)
+                        .filter(total -> total < empty.rowsBefore())
+                        .isPresent()) {
+            throw RetriableSourceException.badReply(
+                    place,
+                    "it has no rows, though the page before promised " + promised + " in all, in " + reply.excerpt()
+                            + NAME_IT);
         }
     }
 
@@ -99,9 +136,7 @@ final class PageChecks {
             return;
         }
 
-        throw RetriableSourceException.badReply(
-                place,
-                doubt + ", in " + reply.excerpt() + " (if that means that there are no rows, name it in empty.when)");
+        throw RetriableSourceException.badReply(place, doubt + ", in " + reply.excerpt() + NAME_IT);
     }
 
     /** Whether the reply was taken for an empty page with no page of rows to compare it with. */

@@ -49,14 +49,20 @@ final class PageRead implements RowDecoder.Receiver {
     private @Nullable Page page;
     private PagingGuard.@Nullable Verdict verdict;
 
-    PageRead(HttpSource source, ReadRequest request, PagingGuard guard, RecentKeys recent, PageSink sink) {
+    PageRead(
+            HttpSource source,
+            ReadRequest request,
+            PagingGuard guard,
+            RecentKeys recent,
+            @Nullable Page before,
+            PageSink sink) {
         this.recent = recent;
         this.source = source;
         this.resource = source.resource();
         this.session = resource.context.session();
         this.request = request;
         this.guard = guard;
-        this.checks = new PageChecks(resource, source.known(), guard);
+        this.checks = new PageChecks(resource, source.known(), guard, before);
         this.delivery = new Delivery(sink, session.monitor());
     }
 
@@ -220,6 +226,15 @@ final class PageRead implements RowDecoder.Receiver {
     }
 
     @Override
+    public void checkUnfamiliar(Envelope envelope) {
+        if (resource.classifier.saysEmpty(envelope)) {
+            endAtEmptyReply();
+        } else if (resource.context.main()) {
+            checks.checkUnfamiliar(requireNonNull(reply), pageOf(envelope), place);
+        }
+    }
+
+    @Override
     public void rows(List<Row> rows, Envelope envelope, boolean whole) {
         List<Row> unsent = interruption == null ? guard.unsent(rows) : List.of();
         if (whole) {
@@ -248,7 +263,7 @@ final class PageRead implements RowDecoder.Receiver {
             if (discovery != null
                     && verdict.ending() != null
                     && !verdict.repeat()
-                    && discovery.findsMoreAfter(read, cursor, requireNonNull(reply), source, request)) {
+                    && discovery.findsMoreAfter(read, cursor, verdict.next(), requireNonNull(reply), source, request)) {
                 interruption = new Outcome.Wait(Duration.ZERO);
                 return;
             }

@@ -14,7 +14,6 @@ import io.rowtap.http.Reply;
 import io.rowtap.paging.DetectedPaging;
 import io.rowtap.paging.PageCursor;
 import io.rowtap.paging.PagingSettings;
-import io.rowtap.path.DataPath;
 import io.rowtap.row.HiddenColumns;
 import io.rowtap.settings.Setting;
 import io.rowtap.settings.Settings;
@@ -65,14 +64,15 @@ final class PagingDiscovery {
     }
 
     /**
-     * Is shown the page at which a read would end. True if it has found paging, so that the read must start again.
+     * Is shown the page at which a read would end. True if it has found a way to more, so that the page must be read again.
      *
+     * @param next the page after it, if its style names one
      * @throws RowtapException if the page shows that there is more, and nothing leads to it
      */
-    boolean findsMoreAfter(Page page, PageCursor at, Reply reply, HttpSource source, ReadRequest request) {
+    boolean findsMoreAfter(
+            Page page, PageCursor at, @Nullable PageCursor next, Reply reply, HttpSource source, ReadRequest request) {
         Settings settings = source.resource().context.settings();
-        PageSigns signs = DetectedPaging.signsOf(
-                page, source.resource().rowPath().map(DataPath::text).orElse(""));
+        PageSigns signs = source.resource().signsOf(page);
         boolean followsLinks = source.resource().paging instanceof DetectedPaging;
         if (followsLinks && (signs.saysLastPage() || DetectedPaging.hasLink(page))) {
             return false;
@@ -91,7 +91,21 @@ final class PagingDiscovery {
                                 .filter(unused -> fromStart))
                 : signs.flag();
         sign.filter(unused -> page.rows() > 0).ifPresent(place -> refuse(signs.describe(place), remedy(signs)));
-        return false;
+        boolean full = page.rows()
+                >= Math.max(1, Math.max(at.largestBefore(), source.known().fullPage()));
+        OptionalLong count = numberIn(
+                next == null || next.value() == null ? null : next.value().text());
+        if (!full || count.isEmpty()) {
+            return false;
+        }
+        Map<String, String> before = found.settings();
+        Map<String, String> tested = new GuessedTotals(
+                        before, new TrialRequests(source, request, new HashMap<>()), signs)
+                .testedAt(count.getAsLong(), page.rows());
+        if (!tested.equals(before)) {
+            adopt(tested);
+        }
+        return !tested.equals(before);
     }
 
     private static Map<String, String> parametersOf(Settings settings) {
@@ -127,7 +141,8 @@ final class PagingDiscovery {
             return false;
         }
         TrialRequests requests = new TrialRequests(source, request, replies);
-        PagingTries tries = new PagingTries(requests, reply, signs);
+        PagingTries tries =
+                new PagingTries(requests, reply.body().isOrdinary() ? requests.read(reply) : requests.again(), signs);
         Map<Parameter, Effect> effects = new LinkedHashMap<>();
         for (Parameter parameter : LikelyParameters.of(signs, written, tries.ownIds())) {
             OptionalLong own = numberIn(written.get(parameter.name()));
@@ -145,11 +160,12 @@ final class PagingDiscovery {
                     requests.learnEnd(parameter.name());
                 }
                 if (finding.effect() == Effect.PAGES) {
-                    adopt(
+                    Map<String, String> settings = withEndSignals(
                             finding.settings(),
                             signs,
                             page,
                             source.resource().context.settings());
+                    adopt(new GuessedTotals(settings, requests, signs).testedFromFirstPage(page.rows()));
                     return true;
                 }
                 effects.put(parameter, finding.effect());
@@ -226,7 +242,7 @@ final class PagingDiscovery {
                 settings.written(HttpSettings.DATA.key()),
                 place.replaceAll("/pageInfo/endCursor$", "").replaceAll(".*/", "")));
         if (variable.isPresent()) {
-            adopt(
+            adopt(withEndSignals(
                     Map.of(
                             PagingSettings.TOKEN_PATH,
                             cursor.orElseThrow(),
@@ -234,7 +250,7 @@ final class PagingDiscovery {
                             "body:/variables/" + variable.get()),
                     signs,
                     page,
-                    settings);
+                    settings));
             return true;
         }
         countedSign(page, signs, reply)
@@ -254,8 +270,9 @@ final class PagingDiscovery {
         return false;
     }
 
-    /** Stores a style, with the signals by which its end is known. */
-    private void adopt(Map<Setting<?>, String> style, PageSigns signs, Page page, Settings given) {
+    /** A style's settings, with the signals by which its end is known. */
+    private static Map<String, String> withEndSignals(
+            Map<Setting<?>, String> style, PageSigns signs, Page page, Settings given) {
         Map<String, String> settings = new TreeMap<>();
         style.forEach((setting, value) -> settings.put(setting.key(), value));
         if (style.containsKey(PagingSettings.KEY_PATH)
@@ -265,6 +282,7 @@ final class PagingDiscovery {
                     "Take that out of exclude.columns and hash.columns");
         }
         signs.flag()
+                .filter(signs::tellsOfPages)
                 .ifPresent(place -> settings.put(
                         (signs.at(place).isTrue() ? PagingSettings.MORE_PATH : PagingSettings.LAST_PATH).key(), place));
         Optional<String> total = signs.totalAbove(page.rows());
@@ -275,6 +293,10 @@ final class PagingDiscovery {
                         && style.containsKey(PagingSettings.NUMBER_PARAM)
                         && !style.containsKey(PagingSettings.START))
                 .ifPresent(place -> settings.put(PagingSettings.COUNT_PATH.key(), place));
+        return settings;
+    }
+
+    private void adopt(Map<String, String> settings) {
         session.monitor()
                 .note("it is paged by "
                         + settings.entrySet().stream().map(Object::toString).collect(joining(", ")));

@@ -3,7 +3,6 @@ package io.rowtap.source.rest;
 import io.rowtap.detect.LikelyParameters;
 import io.rowtap.detect.LikelyParameters.Parameter;
 import io.rowtap.detect.PageSigns;
-import io.rowtap.http.Reply;
 import io.rowtap.paging.PagingSettings;
 import io.rowtap.settings.Setting;
 import io.rowtap.token.Cell;
@@ -45,11 +44,11 @@ final class PagingTries {
     /** The columns that rows are known by, as others may differ in every reply. Null until rows are compared. */
     private @Nullable Set<String> identity;
 
-    /** @param reply to the request as it is */
-    PagingTries(TrialRequests requests, Reply reply, PageSigns signs) {
+    /** @param plain the rows of the request as it is */
+    PagingTries(TrialRequests requests, Optional<TriedRows> plain, PageSigns signs) {
         this.requests = requests;
         this.signs = signs;
-        this.first = (reply.body().isOrdinary() ? requests.read(reply) : requests.again()).orElse(TriedRows.EMPTY);
+        this.first = plain.orElse(TriedRows.EMPTY);
         this.id = first.id();
     }
 
@@ -103,6 +102,16 @@ final class PagingTries {
             case NUMBER ->
                 confirmCounted(effectOf(name, Cell.of(own.orElse(1) + 1)), leadsOn -> asNumber(name, own, leadsOn));
         };
+    }
+
+    /** Whether an offset or a number brings rows that are neither the first page's nor those of the one before it. */
+    boolean leadsPast(String parameter, long before, long next) {
+        return effectOf(parameter, Cell.of(next)) == Effect.PAGES
+                && !known(rowsAt(parameter, next)).repeats(known(rowsAt(parameter, before)));
+    }
+
+    private TriedRows rowsAt(String parameter, long count) {
+        return requests.with(parameter, Cell.of(count)).orElse(TriedRows.EMPTY);
     }
 
     private Effect effectOf(String parameter, Cell value) {

@@ -2,10 +2,12 @@ package io.rowtap.source.rest;
 
 import io.rowtap.decode.DecodeSpec;
 import io.rowtap.decode.RowDecoder;
+import io.rowtap.detect.PageSigns;
 import io.rowtap.format.Formats;
 import io.rowtap.http.Locator;
 import io.rowtap.http.Page;
 import io.rowtap.http.ResponseClassifier;
+import io.rowtap.paging.DetectedPaging;
 import io.rowtap.paging.EndSignals;
 import io.rowtap.paging.PageCursor;
 import io.rowtap.paging.PageSummary;
@@ -94,6 +96,17 @@ final class RestResource {
                 paging.emptyPagesBelieved(),
                 syncToken != null && syncToken.find(page).isEmpty(),
                 signals.in(page));
+    }
+
+    /** The total of rows by the settings or, where Rowtap finds the paging, by its name. */
+    Optional<Long> totalOf(Page page) {
+        return signals.in(page)
+                .total()
+                .or(() -> discovery == null ? Optional.empty() : signsOf(page).total());
+    }
+
+    PageSigns signsOf(Page page) {
+        return DetectedPaging.signsOf(page, rowPath().map(DataPath::text).orElse(""));
     }
 
     Optional<Cell> syncToken(Page page) {

@@ -9,12 +9,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.rowtap.FakeApi;
 import io.rowtap.FakeApi.Asked;
 import io.rowtap.engine.Rig;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -162,6 +164,20 @@ class PagingDiscoveryTest {
                 asked -> json("[{'total':%d},%s]", total, after(size * (Math.max(1, number(asked, "page", 1)) - 1))));
         styles.put(
                 "total in a header", asked -> ok(after(asked.number("offset"))).header("X-Total-Count", total));
+        for (String flag : List.of("'facets':{'brand':{'has_more':false}}", "'meta':{'partial':false}")) {
+            styles.put(
+                    "link beside " + flag,
+                    asked -> byToken(
+                            asked,
+                            "c",
+                            (rows, token) -> json(
+                                    "{'results':%s,'next':%s," + flag + "}",
+                                    rows,
+                                    token.isEmpty() ? null : json("'?c=%s'", token))));
+            styles.put(
+                    "total beside " + flag,
+                    asked -> json("{'total':%d,'results':%s," + flag + "}", total, after(asked.number("offset"))));
+        }
         return styles;
     }
 
@@ -192,6 +208,51 @@ class PagingDiscoveryTest {
             assertThat(written.ids()).as(name).isEqualTo(Rig.range(1, total));
             assertThat(api.requests).as(name).hasSizeLessThanOrEqualTo(6);
         });
+    }
+
+    @Test
+    void aTotalThatCountsPagesIsNotKept() {
+        total = 150;
+        api.answer(asked -> json("{'total':15,'rows':%s}", after(size * (number(asked, "page", 1) - 1))));
+        assertThat(table().ids()).isEqualTo(Rig.range(1, 150));
+        assertThat(table().generate()).doesNotContain("page.total.path");
+    }
+
+    @Test
+    void aTotalThatStopsAtACapIsDroppedWhenTheTableGetsThere() {
+        api.answer(asked -> json("{'total':%d,'rows':%s}", Math.min(total, 50), after(asked.number("offset"))));
+        Rig rig = table();
+        assertThat(rig.ids()).hasSize(47);
+        assertThat(rig.notes).contains("it is paged by page.offset.param=offset, page.total.path=/total");
+        total = 64;
+        assertThat(rig.restart().ids()).isEqualTo(Rig.range(1, 64));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void aTotalIsKeptWhereAnEarlierPageComesAfterIt(int again) {
+        total = 30;
+        api.answer(asked -> json(
+                "{'total':30,'rows':%s}",
+                after(size * ((asked.number("page") > 3 ? again : number(asked, "page", 1)) - 1))));
+        Rig rig = table();
+        assertThat(rig.ids()).isEqualTo(Rig.range(1, 30));
+        assertThat(rig.notes).containsOnlyOnce("it is paged by page.number.param=page, page.total.path=/total");
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, 1_000_000_000_000_000_000L})
+    void theNewestFirstIsFoundFromOneRowOnAndWithLongIds(long base) {
+        api.answer(asked -> LongStream.iterate(base + total, id -> id > base, id -> id - 1)
+                .filter(id -> asked.param("before") == null || id < Long.parseLong(asked.param("before")))
+                .limit(size)
+                .mapToObj(id -> json("{'id':%d}", id))
+                .collect(joining(",", "[", "]")));
+        total = 1;
+        Rig rig = Rig.table(api.url() + "/?limit=10", "");
+        assertThat(rig.ids()).hasSize(1);
+        total = 25;
+        assertThat(rig.restart().ids()).hasSize(25).doesNotHaveDuplicates();
     }
 
     @Test
