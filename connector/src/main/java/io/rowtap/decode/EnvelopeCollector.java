@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class EnvelopeCollector {
     private static final int MAX_LOOSE_VALUES = 200;
     private static final int MAX_LINKS = 20;
+    private static final String MESSAGE = "message";
 
     private final ProbeValue[] probes;
     private final Map<DataPath, Cell> loose = new LinkedHashMap<>();
@@ -43,6 +44,10 @@ final class EnvelopeCollector {
 
     /** Whether the list of rows was there, and not null. */
     boolean hasList;
+
+    /** Whether any row was an element of an array. */
+    boolean hasListedRows;
+
     /** Whether any column's path led to anything. */
     boolean matchedColumn;
 
@@ -108,6 +113,17 @@ final class EnvelopeCollector {
     void startRow() {
         for (ProbeValue value : probes) {
             value.kind = value.probe.isInRow() ? null : value.kind;
+        }
+    }
+
+    /** Takes a flat file's only line as if it were the member {@code message} of an envelope. */
+    void keepMessage(String line) throws IOException {
+        Cell text = Cell.string(line);
+        keep(List.of(MESSAGE), text);
+        for (int i = 0; i < probes.length; i++) {
+            if (!probes[i].probe.isInRow() && probes[i].probe.path().text().matches("/?" + MESSAGE)) {
+                offer(i, text);
+            }
         }
     }
 

@@ -291,18 +291,21 @@ public final class InferredSchema {
     }
 
     private static void write(Column column, ArrayNode list) {
-        list.addArray()
+        ArrayNode parts = list.addArray()
                 .add(column.name())
                 .add(column.type().toString())
                 .add(column.path().text())
                 .add(column.key());
+        if (!column.type().unit().isEmpty()) {
+            parts.add(column.type().unit());
+        }
     }
 
     private static Column read(JsonNode column) {
         ColumnType type = ColumnType.named(column.path(1).asText()).orElse(ColumnType.STRING);
         return new Column(
                 column.path(0).asText(),
-                type.asGuess(),
+                type.asGuess().withUnit(column.path(4).asText()),
                 column.path(3).asBoolean(),
                 DataPath.ofInferred(column.path(2).asText(), column.path(0).asText()));
     }

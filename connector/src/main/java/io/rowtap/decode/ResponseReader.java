@@ -17,9 +17,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Reads one response, or one file of a zip. One of ordinary size is walked once and checked before any row leaves. If
@@ -210,6 +212,14 @@ final class ResponseReader {
         }
     }
 
+    private boolean isOneSparseObject(EnvelopeCollector envelope) {
+        PathTree tree = inferrer.tree();
+        return tree.root.isRow
+                && !envelope.topIsList
+                && held.size() == 1
+                && 2 * Stream.of(held.get(0).values).filter(Objects::nonNull).count() <= tree.columns.length;
+    }
+
     private void checkSoFar(EnvelopeCollector envelope) {
         receiver.check(envelope.soFar());
         PathTree tree = inferrer.tree();
@@ -218,8 +228,13 @@ final class ResponseReader {
                     + tree.rowPaths.get(0) + ", so that no row would be deleted. Write it from the row, as in "
                     + "status=deleted. For a flag around the rows, give it a column too");
         }
-        if (hadRows && envelope.records > 0 && !envelope.matchedColumn) {
-            receiver.checkUnfamiliar(envelope.soFar());
+        if (hadRows
+                && envelope.records > 0
+                && !envelope.matchedColumn
+                && (envelope.topIsList || !envelope.hasListedRows)) {
+            receiver.checkUnfamiliar(envelope.soFar(), RowDecoder.Unfamiliar.NO_COLUMN);
+        } else if (isOneSparseObject(envelope)) {
+            receiver.checkUnfamiliar(envelope.soFar(), RowDecoder.Unfamiliar.FEW_COLUMNS);
         }
         boolean needsColumn = !spec.layout().columns().isEmpty() && spec.wants(DecodeSpec.Wish.SOME_COLUMN);
         if (needsColumn && envelope.records > 0 && !envelope.matchedColumn) {

@@ -24,12 +24,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads responses into rows, for every format. */
 public final class RowDecoder {
+    public enum Unfamiliar {
+        /** They have none of the columns that were inferred, and are not a JSON array within an envelope. */
+        NO_COLUMN,
+        /** The whole response is one object, with values for half of the columns at most. */
+        FEW_COLUMNS
+    }
+
     public interface Receiver {
         /** Called before any rows leave, and at the end. It refuses a response by throwing. */
         default void check(Envelope envelope) {}
 
-        /** Is called after that if the records have none of the columns that the table has inferred so far. */
-        default void checkUnfamiliar(Envelope envelope) {}
+        /** Is called after that if the records are so unlike the table's rows that they may be an error. */
+        default void checkUnfamiliar(Envelope envelope, Unfamiliar how) {}
 
         /**
          * Takes rows, in the order of the response.
@@ -55,8 +62,8 @@ public final class RowDecoder {
         }
 
         @Override
-        public void checkUnfamiliar(Envelope envelope) {
-            receiver.checkUnfamiliar(envelope.within(outer));
+        public void checkUnfamiliar(Envelope envelope, Unfamiliar how) {
+            receiver.checkUnfamiliar(envelope.within(outer), how);
         }
 
         @Override

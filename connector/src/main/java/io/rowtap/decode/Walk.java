@@ -82,6 +82,10 @@ final class Walk {
                 visit(source, inferrer.tree().root, outside, false);
             }
             envelope.doubts = source.doubts();
+            String message = envelope.records == 0 ? source.foreignHeader() : null;
+            if (message != null) {
+                envelope.keepMessage(message);
+            }
         }
         return envelope;
     }
@@ -154,6 +158,7 @@ final class Walk {
         }
         if (levelIndex == 0) {
             envelope.startRow();
+            envelope.hasListedRows |= listed;
         }
         Tokens.Fragment whole = keepSource && level.nesting() == Level.Nesting.RECORD ? in.capture() : null;
         own.sourceText = whole == null ? null : whole.source();

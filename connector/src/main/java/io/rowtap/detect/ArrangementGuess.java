@@ -75,9 +75,11 @@ public final class ArrangementGuess {
                 && one.steps().get(depth - 1).equals(other.steps().get(depth - 1));
     }
 
-    /** Whether a list of objects gives the names and types of another list's columns. */
+    /** Whether a list of objects gives the names and types of another list's columns. With ids they are rows themselves. */
     static boolean describesColumns(Outline list) {
-        return NAMES.matcher(list.name()).matches() && list.members.keySet().containsAll(List.of("name", "type"));
+        return NAMES.matcher(list.name()).matches()
+                && !list.hasId()
+                && list.members.keySet().containsAll(List.of("name", "type"));
     }
 
     /** A list of objects with ids is rows itself, whatever they hold. */

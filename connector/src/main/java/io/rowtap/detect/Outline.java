@@ -46,6 +46,9 @@ public final class Outline {
     /** Whether any of its values was something other than 0, false, null or empty. */
     boolean holdsSomething;
 
+    /** Whether any of its values had text, which may be 0 or false. */
+    boolean hasText;
+
     /** The first elements of a list of arrays. A value that is an object or an array has no text here. */
     final List<List<Cell>> firstArrays = new ArrayList<>();
 
@@ -119,6 +122,7 @@ public final class Outline {
         } else if (kind != Kind.NULL) {
             holdsSomething =
                     holdsSomething || (scalars < FIRST_ARRAYS && Cell.of(in).isTrue());
+            hasText = hasText || !in.chars().isBlank();
             scalars++;
         }
     }

@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowtap.RowtapException;
 import io.rowtap.path.DataPath;
-import io.rowtap.settings.Type;
 import io.rowtap.text.Numbers;
 import io.rowtap.text.Spelling;
 import io.rowtap.token.Cell;
 import io.rowtap.token.Kind;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -90,21 +87,23 @@ public record PageSigns(Map<String, Cell> values, String holder) {
 
     /** Whether a flag stands around the rows or beside the way to the next page, and not in some other list, such as a facet. */
     public boolean tellsOfPages(String flag) {
-        List<String> own = objectsAround(flag);
-        List<List<String>> others = Stream.of(Optional.of(holder), nextLink(), nextToken())
-                .flatMap(Optional::stream)
-                .map(PageSigns::objectsAround)
-                .toList();
+        // It is about an object, unless that only holds figures of the reply, as meta does.
+        String subject = objectOf(flag);
+        while (!subject.isEmpty()
+                && RowPathGuess.isEnvelopeMember(
+                        subject.substring(objectOf(subject).length() + 1))) {
+            subject = objectOf(subject);
+        }
+        String prefix = subject + "/";
         return !CUT.matcher(Spelling.loose(flag)).matches()
-                && IntStream.range(0, own.size())
-                        .allMatch(step -> RowPathGuess.isEnvelopeMember(own.get(step))
-                                || others.stream()
-                                        .anyMatch(other ->
-                                                Collections.indexOfSubList(other, own.subList(0, step + 1)) == 0));
+                && (subject.isEmpty()
+                        || Stream.of(Optional.of(holder), nextLink(), nextToken())
+                                .flatMap(Optional::stream)
+                                .anyMatch(place -> place.startsWith(prefix)));
     }
 
-    private static List<String> objectsAround(String place) {
-        return Type.split(place.substring(0, place.lastIndexOf('/') + 1), "/");
+    private static String objectOf(String place) {
+        return place.substring(0, Math.max(0, place.lastIndexOf('/')));
     }
 
     /** Whether it has a place for the next page's link, with nothing in it. */

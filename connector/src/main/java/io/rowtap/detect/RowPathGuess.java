@@ -217,7 +217,9 @@ public final class RowPathGuess {
         if (only.objects > 0 && (xml || hasUsualName(only))) {
             return single(only, xml);
         }
-        boolean isNull = !xml && only.objects + only.scalars == 0 && (hasUsualName(only) || countsNothing(node));
+        // In XML an empty element is all that is left of an empty list.
+        boolean isNull =
+                xml ? !only.hasText : only.objects + only.scalars == 0 && (hasUsualName(only) || countsNothing(node));
         return isNull || (xml && node.path.isEmpty()) ? Optional.empty() : Optional.of(node);
     }
 

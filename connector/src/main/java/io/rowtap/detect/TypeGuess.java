@@ -17,15 +17,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Chooses the narrowest type that holds every value of a sample exactly. Whatever is doubtful stays text. */
 public final class TypeGuess {
     private static final Pattern WHOLE = Pattern.compile("[-+]?[\\d,.'\\u2019]+");
-    private static final Pattern UNIT = Pattern.compile("\\p{Sc}");
 
     private static final ColumnType DOUBLE = ColumnType.of(Base.DOUBLE);
 
@@ -89,6 +86,7 @@ public final class TypeGuess {
             default -> List.of();
         };
         return ladder.stream()
+                .map(next -> next.withUnit(type.unit()))
                 .filter(next -> holds(next, misfits, conversions))
                 .findFirst()
                 .orElse(ColumnType.STRING);
@@ -128,11 +126,17 @@ public final class TypeGuess {
             whole &= number.scale() == 0 && (WHOLE.matcher(text).matches() || Numbers.isSpaced(text));
         }
         // Amounts in several currencies would lose their meaning.
-        Stream<MatchResult> currencies =
-                values.stream().flatMap(cell -> UNIT.matcher(cell.text()).results());
-        if (currencies.map(MatchResult::group).distinct().count() > 1) {
-            return Optional.empty();
-        }
+        List<String> units = values.stream()
+                .map(cell -> Numbers.unitOf(cell.text()))
+                .filter(unit -> !unit.isEmpty())
+                .distinct()
+                .toList();
+        return units.size() > 1
+                ? Optional.empty()
+                : narrowest(numbers, whole, decimal).map(type -> type.withUnit(String.join("", units)));
+    }
+
+    private static Optional<ColumnType> narrowest(List<BigDecimal> numbers, boolean whole, boolean decimal) {
         if (decimal) {
             return decimal(numbers);
         } else if (whole

@@ -15,6 +15,7 @@ import io.rowtap.token.Line;
 import io.rowtap.token.Tokens;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -234,6 +235,13 @@ final class TableTokens extends Tokens {
     @Override
     public List<String> doubts() {
         return doubts;
+    }
+
+    @Override
+    public @Nullable String foreignHeader() {
+        boolean foreign =
+                !header.isEmpty() && !options.expected().isEmpty() && Collections.disjoint(names(), options.expected());
+        return foreign ? String.join(separator, header) : null;
     }
 
     @Override

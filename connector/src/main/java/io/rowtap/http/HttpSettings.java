@@ -27,7 +27,7 @@ public final class HttpSettings {
     static final Setting<Condition> ERROR_PATH = GROUP.optional(
             "error.path",
             RowSettings.CONDITION,
-            "Conditions that make a reply an error, also as `header:<Name>=value`, beside a top-level `error` or `errors`, or a `success` or `ok` that is false. Set to nothing, it turns that rule off too.");
+            "Conditions that make a reply an error, also as `header:<Name>=value`, beside a top-level `error` or `errors`, a `success` or `ok` that is false, or a `timed_out` or `incomplete_results` that is true. Set to nothing, it turns that rule off too.");
     public static final Setting<ReplyRule> RETRY_WHEN = GROUP.define(
             Setting.Reach.TABLE,
             "retry.when",

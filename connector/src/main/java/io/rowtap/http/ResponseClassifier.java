@@ -27,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges replies: a page, a passing failure, or a final one. */
 public final class ResponseClassifier {
-    private static final List<Probe> TOP_LEVEL_ERRORS =
-            topLevel("/error;/errors;/success=false;/ok=false").alternatives();
+    private static final List<Probe> TOP_LEVEL_ERRORS = topLevel(
+                    "/error;/errors;/success=false;/ok=false;/timed_out=true;/incomplete_results=true")
+            .alternatives();
 
     private static final String HEADER = "header:";
     private static final List<String> QUOTA_PREFIXES = List.of("X-RateLimit-", "X-Rate-Limit-", "RateLimit-");

@@ -163,7 +163,7 @@ public final class PagingGuard implements AutoCloseable {
                 && (rows.isFirstPageAgain()
                         || (rows.isBackAtStart() && leadsOn(page) && history.hasRead(requireNonNull(page.next()))));
         Verdict verdict = backAtStart
-                ? end(page, current, "the next page is the first one again", true)
+                ? endAtRepeat(page, "the next page is the first one again")
                 : rows.repeat ? afterRepeat(page) : afterNewPage(page);
         history.lastRows = rows.first;
         if (verdict.ending == null) {
@@ -184,10 +184,19 @@ public final class PagingGuard implements AutoCloseable {
         String ending = ending(page, fresh, next, moved);
         if (ending != null) {
             boolean echo = !moved && isEcho(page);
-            Verdict end = end(page, next, ending, echo);
-            return !moved && isFullAndNamesItself(page)
-                    ? checkOfLastPage(next, end)
-                    : new Verdict(moved ? next : null, ending, echo, end.coverage);
+            checkEnd(page, next, ending);
+            boolean namesItself = !moved
+                    && !tail
+                    && page.next() != null
+                    && page.signals().more().isEmpty()
+                    && current.pagesBefore() > 0
+                    && !rows.first.isEmpty();
+            if (namesItself && rules.goesByLastRow()) {
+                checkNotAllTied(page);
+            } else if (namesItself && !echo) {
+                return new Verdict(sameAgain(next), null, false, next.trail().coverage());
+            }
+            return new Verdict(moved ? next : null, ending, echo, next.trail().coverage());
         }
         if (!history.isNew(requireNonNull(page.next()))) {
             throw new RowtapException(
@@ -206,27 +215,18 @@ public final class PagingGuard implements AutoCloseable {
         return new Verdict(next, null, false, next.trail().coverage());
     }
 
-    private boolean isFullAndNamesItself(PageSummary page) {
-        return !tail
-                && page.next() != null
-                && page.signals().more().isEmpty()
-                && current.pagesBefore() > 0
-                && !rows.first.isEmpty()
-                && page.rows() >= current.trail().largest();
-    }
-
-    /** Such a page may be the last, or the source may keep the position itself. Asking for it again shows which. */
-    private Verdict checkOfLastPage(PageCursor next, Verdict end) {
-        if (rules.goesByLastRow() && next.trail().last() > 1) {
+    /** A page that ends in the value that it was asked for by has that value in every row. */
+    private void checkNotAllTied(PageSummary page) {
+        if (page.rows() > 1 && page.rows() >= current.largestBefore()) {
             throw new RowtapException("all its rows have the same value at page.key.path, so any further rows with "
                     + "that value cannot be asked for. Page by a value that is unique, or ask for larger pages");
-        } else if (rules.goesByLastRow() || end.repeat) {
-            return end;
         }
+    }
+
+    /** A page that names itself may be the last, or the source may keep the position itself. Asking again shows which. */
+    private PageCursor sameAgain(PageCursor next) {
         PageTrail trail = next.trail().withCheckFor(rows.firstRows().findFirst().orElseThrow());
-        PageCursor again =
-                new PageCursor(next.value(), next.rowsBefore(), next.pagesBefore(), next.counting(), trail, history);
-        return new Verdict(again, null, false, end.coverage);
+        return new PageCursor(next.value(), next.rowsBefore(), next.pagesBefore(), next.counting(), trail, history);
     }
 
     private Verdict afterCheck(PageSummary page) {
@@ -236,7 +236,7 @@ public final class PagingGuard implements AutoCloseable {
                     + "its ways of paging in place of " + rules.name()
                     + ". If they are the same rows, and a column differs in every reply, give the table a key");
         }
-        return end(page, current, SAME_PAGE_AGAIN, true);
+        return endAtRepeat(page, SAME_PAGE_AGAIN);
     }
 
     private PageCursor cursorAfter(PageSummary page, long fresh, boolean overlapping) {
@@ -310,17 +310,22 @@ public final class PagingGuard implements AutoCloseable {
             throw new RowtapException("it has the same rows as the pages before, so the source ignores the "
                     + (rules.repeatsLastPage() ? "page number" : "offset") + ". Check " + rules.name());
         }
-        return end(page, current, "the page repeats the one before", true);
+        return endAtRepeat(page, "the page repeats the one before");
     }
 
-    private Verdict end(PageSummary page, PageCursor reached, String ending, boolean repeat) {
+    /** Ends the read at a page that has no new rows. */
+    private Verdict endAtRepeat(PageSummary page, String ending) {
+        checkEnd(page, current, ending);
+        return new Verdict(null, ending, true, current.trail().coverage());
+    }
+
+    private void checkEnd(PageSummary page, PageCursor reached, String ending) {
         if (page.signals().more().orElse(false) && !rows.isBackAtStart()) {
             throw new RowtapException("paging ended (" + ending + ") while "
                     + page.signals().flag() + " says that there is more. Check " + rules.name() + " and page.step");
         } else if (!tail) {
             totals.checkComplete(page, reached, ending);
         }
-        return new Verdict(null, ending, repeat, reached.trail().coverage());
     }
 
     /** The values of the current page and, where they can be foreseen from the page before, of those after it. */

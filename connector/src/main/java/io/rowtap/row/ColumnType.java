@@ -16,8 +16,9 @@ import java.util.stream.Stream;
  * dates an order of day and month.
  *
  * @param guessed whether it is an inferred number type, which refuses 007 where a declared one reads 7
+ * @param unit the currency or percent sign that a number type was inferred with, so that it refuses any other; else empty
  */
-public record ColumnType(Base base, int precision, int scale, Dates.Order order, boolean guessed) {
+public record ColumnType(Base base, int precision, int scale, Dates.Order order, boolean guessed, String unit) {
     public static final int DEFAULT_PRECISION = 38;
     public static final int DEFAULT_SCALE = 18;
     public static final ColumnType STRING = of(Base.STRING);
@@ -50,11 +51,15 @@ public record ColumnType(Base base, int precision, int scale, Dates.Order order,
     }
 
     public ColumnType(Base base, Dates.Order order) {
-        this(base, 0, 0, order, false);
+        this(base, 0, 0, order, false, "");
     }
 
     public ColumnType asGuess() {
-        return new ColumnType(base, precision, scale, order, base.isNumeric());
+        return new ColumnType(base, precision, scale, order, base.isNumeric(), unit);
+    }
+
+    public ColumnType withUnit(String sign) {
+        return new ColumnType(base, precision, scale, order, guessed, sign);
     }
 
     boolean isWhole() {
@@ -66,7 +71,7 @@ public record ColumnType(Base base, int precision, int scale, Dates.Order order,
     }
 
     ColumnType inMicros() {
-        return new ColumnType(base, MICRO_DIGITS, 0, order, false);
+        return new ColumnType(base, MICRO_DIGITS, 0, order, false, "");
     }
 
     public boolean isInMicros() {
@@ -95,7 +100,7 @@ public record ColumnType(Base base, int precision, int scale, Dates.Order order,
             throw new RowtapException("a decimal needs a precision from 1 to 1000 and a scale no larger, not "
                     + precision + " and " + scale);
         }
-        return new ColumnType(Base.DECIMAL, precision, scale, Dates.Order.UNKNOWN, false);
+        return new ColumnType(Base.DECIMAL, precision, scale, Dates.Order.UNKNOWN, false, "");
     }
 
     public static Optional<ColumnType> named(String written) {

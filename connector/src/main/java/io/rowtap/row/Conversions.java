@@ -117,6 +117,8 @@ public record Conversions(ZoneId zone, Dates.Order dateOrder, Set<String> nullWo
             throw new ConversionException("as a number it would lose its leading zeros");
         } else if (type.guessed() && type.isWhole() && kind != Kind.NUMBER && Numbers.mayBeCode(text)) {
             throw new ConversionException("it may be a phone number or a code, and no number");
+        } else if (!type.unit().isEmpty() && !type.unit().contains(Numbers.unitOf(text))) {
+            throw new ConversionException("the column's numbers are in " + type.unit());
         }
         return switch (type.base()) {
             case STRING -> text;

@@ -33,6 +33,7 @@ public final class Numbers {
     private static final Pattern BUT_DIGITS_AND_COMMA = Pattern.compile("[^\\d,]");
     private static final Pattern BUT_DIGITS_AND_POINT = Pattern.compile("[^\\d.]");
 
+    private static final Pattern UNIT = Pattern.compile("[\\p{Sc}%]");
     private static final Pattern CODE =
             Pattern.compile("\\+\\d{6,}|\\+.*\\h.*|\\d+[eE]\\d+|\\(\\d+\\)|[\\d\\h]+\\h\\d+");
 
@@ -80,6 +81,12 @@ public final class Numbers {
     /** Whether it is a whole number with spaces between its thousands. */
     public static boolean isSpaced(String text) {
         return SPACED.matcher(text).matches();
+    }
+
+    /** The sign of a currency or of percent that a number is written with; empty if it has none. */
+    public static String unitOf(String text) {
+        Matcher sign = UNIT.matcher(text);
+        return sign.find() ? sign.group() : "";
     }
 
     /** Null if the text is no number, or could be either of two. */

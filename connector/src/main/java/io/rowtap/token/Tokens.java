@@ -79,6 +79,11 @@ public abstract class Tokens implements Value, Closeable {
         return List.of();
     }
 
+    /** The header of a flat file, if it has none of the names that the table looks for. */
+    public @Nullable String foreignHeader() {
+        return null;
+    }
+
     /** The place in the source, such as {@code line 3, column 14}. */
     public abstract String where();
 

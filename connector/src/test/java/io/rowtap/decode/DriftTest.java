@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -46,6 +47,21 @@ class DriftTest {
         List<Row> rows = table("[{'v':" + first + "},{'v':" + later + "}]", "row.scan.depth=1", "flatten.objects=false")
                 .runRows();
         assertThat(rows).hasSize(2).allMatch(row -> typeOf(row, "v").equals(type));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"€5.00", "12%"})
+    void anotherUnitIsDriftAlsoAfterARestart(String amount) {
+        Function<String, Object> csv =
+                value -> FakeApi.ok("id,v\n1," + value).header("Content-Type", "text/csv; charset=utf-8");
+        Rig rig = Rig.table(api.always(csv.apply("$10.50")).url(), "");
+        assertThat(rig.run()).containsExactly("{'id':1,'v':10.5}");
+        api.always(csv.apply("$3.25"));
+        assertThat(rig.restart().run()).containsExactly("{'id':1,'v':3.25}");
+        api.always(csv.apply(amount));
+        assertThat(rig.restart().failure()).contains("numbers are in $", "on.drift");
+        assertThat(rig.set("on.drift=add_column").restart().run())
+                .containsExactly("{'id':1,'v':null,'v_string':'" + amount + "'}");
     }
 
     @Test

@@ -24,6 +24,13 @@ class ShapesTest {
     }
 
     @Test
+    void fieldsWithIdsAreRivalRows() {
+        assertThat(table("{'fields':[{'id':1,'name':'a','type':'text'}],'groups':[{'id':2}]}")
+                        .failure())
+                .contains("/fields or /groups");
+    }
+
+    @Test
     void twoTablesWithNamesAreBothNamed() {
         assertThat(table("{'a':{'columns':['x'],'data':[[1]]},'b':{'columns':['y'],'data':[[2]]}}")
                         .failure())

@@ -53,6 +53,7 @@ class EndsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             %s                         | {'code':429,'msg':'Too many requests'}
             %s                         | [{'message':'Limit exceeded','errorCode':'LIMIT'}]
+            %s                         | {'id':null,'msg':'Too many requests'}
             {'status':'1','result':%s} | {'status':'0','result':'Max rate limit reached'}
             """)
     void aReplyWithNoneOfTheInferredColumnsIsNoRow(String page, String error) {
@@ -62,18 +63,59 @@ class EndsTest {
         api.inTurn(from.apply(1), reply(error), from.apply(3), from.apply(5));
         assertThat(rig.run()).isEqualTo(all);
         api.always(reply(error));
-        assertThat(rig.restart().failure()).contains("none of the table's columns", "empty.when");
+        assertThat(rig.restart().failure()).contains("of the table's columns", "empty.when");
     }
 
     @Test
-    void suchAReplyCanBeNamedAsTheEndOrBeDeclaredARow() {
+    void suchAReplyCanBeNamedAsTheEndOrBeTakenForARow() {
         api.answer(asked ->
                 asked.number("p") == 1 ? FakeApi.rows(1, 2) : asked.number("p") == 2 ? reply("{'note':'done'}") : "[]");
         assertThat(Rig.table(api.url(), "", "page.number.param=p", "empty.when=/note=done")
                         .run())
                 .containsExactly("{'id':1}", "{'id':2}");
-        assertThat(Rig.table(api.url(), "id:long note", "page.number.param=p").run())
+        assertThat(Rig.table(api.url(), "", "page.number.param=p", "error.path=")
+                        .run())
                 .hasSize(3);
+    }
+
+    @Test
+    void anErrorThatSharesANameWithADeclaredColumnIsNoRow() {
+        api.inTurn(reply("[{'code':'a','name':'Ann'}]"), reply("{'code':429,'msg':'Slow down'}"), "[]");
+        assertThat(Rig.table(api.url(), "code* name", "page.number.param=p").run())
+                .containsExactly("{'code':'a','name':'Ann'}");
+    }
+
+    @Test
+    void aListInTheUsualEnvelopeMayHaveOnlyNewColumns() {
+        api.inTurn(reply("{'data':[{'a':1},{'a':2}]}"), reply("{'data':[{'b':3}]}"), reply("{'data':[]}"));
+        assertThat(Rig.table(api.url(), "", "page.number.param=p").run()).hasSize(3);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "ERROR 132 :: BALANCE IS ZERO, page.empty=, true",
+        "ERROR 50 :: NOTHING FOUND, empty.when=/message~nothing found, false",
+        "No data, page.empty=, false",
+        "ID, page.empty=, false"
+    })
+    void aLineInPlaceOfACsvHeaderIsAMessage(String line, String setting, boolean fails) {
+        api.answer(asked ->
+                FakeApi.ok(asked.number("p") == 1 ? "id\n1\n2\n" : line).header("Content-Type", "text/csv"));
+        Rig rig = Rig.table(api.url(), "", "page.number.param=p", setting);
+        if (fails) {
+            assertThat(rig.failure()).contains("/message is " + line, "empty.when");
+        } else {
+            assertThat(requestsOfARun(rig, 2)).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void aTotalOfZeroPastTheEndIsBelievedIfLessThanAFullPageIsMissing() {
+        api.inTurn(
+                FakeApi.json("{'total':6,'data':%s}", FakeApi.rows(1, 3)),
+                FakeApi.json("{'total':6,'data':%s}", FakeApi.rows(4, 4)),
+                reply("{'total':0,'data':[]}"));
+        assertThat(table("page.total.path=/total").ids()).isEqualTo(Rig.range(1, 4));
     }
 
     @Test
@@ -103,6 +145,8 @@ class EndsTest {
                 "{'data':[],'kind':'list','wait':5}",
                 "{'data':[],'kind':'list','success':false}",
                 "{'data':[],'kind':'list','ok':false}",
+                "{'data':[{'id':3}],'kind':'list','timed_out':true}",
+                "{'data':[{'id':3}],'kind':'list','incomplete_results':true}",
                 "202 {'data':[],'kind':'list'}"
             })
     void ifRowsFollowADoubtfulReplyTheRunGoesOn(String doubtful) {

@@ -51,7 +51,7 @@ class PagingGuardTest {
             token               | 1-3 >a, none >b, 4                       | - a b     | 4 | no next page at /next
             token               | 1-3 total=3 >a, 4 total=3                | - a       | 4 | no next page
             token stop          | 1-3 >a, none >b                          | - a       | 3 | is empty
-            token               | 1-3 >a, 4 >a                             | - a       | 4 | this one again
+            token               | 1-3 >a, 4 >a, 4 >a                       | - a a     | 4 | this one again
             token start=5       | 1-3 >5                                   | 5         | 3 | this one again
             token               | 1-3 >a, 4-5 >b, 4-5 >b                   | - a b     | 5 | this one again
             token               | 1-3 >a, 4-6 >b, 4-6 >b                   | - a b     | 6 | this one again
@@ -61,6 +61,7 @@ class PagingGuardTest {
             token               | 1-3 >a, 4-6 >a, 7-9 >a                   | - a a     | 6 | FAILS keeps the position itself
             token               | 1-3 >a, 4-6 total=7 >a, restart, 7 >a    | - a a     | 6 | FAILS keeps the position itself
             token               | 1-3 >a, 4-6 >a, none >a                  | - a a     | 6 | FAILS keeps the position itself
+            token               | 1-3 >a, 4-5 >a, 6-7 >a                   | - a a     | 5 | FAILS keeps the position itself
             token tail          | 1-3 >a, 4-6 >a                           | - a       | 6 | this one again
             key                 | 1-3 >a, 4-5 >a                           | - a       | 5 | this one again
             key                 | 1 >a, 2 >b, 2 >b                         | - a b     | 2 | this one again

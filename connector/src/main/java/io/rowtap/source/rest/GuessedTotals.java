@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.rowtap.detect.PageSigns;
 import io.rowtap.paging.PagingSettings;
 import io.rowtap.token.Cell;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -23,30 +24,32 @@ record GuessedTotals(Map<String, String> found, TrialRequests requests, PageSign
     private static final String NUMBER = PagingSettings.NUMBER_PARAM.key();
     private static final String OFFSET = PagingSettings.OFFSET_PARAM.key();
 
-    /** The settings, less a total that a first page of so many rows gives and that is too low. */
-    Map<String, String> testedFromFirstPage(long rows) {
+    /** Whether the total on a first page of so many rows is too low. */
+    boolean isTooLow(long rows) {
         if (!endsByTotal()) {
-            return found;
+            return false;
         }
         long total = signs.numberAt(requireNonNullElse(found.get(ROWS), found.get(PAGES)));
-        long next = found.containsKey(OFFSET) || found.containsKey(PAGES) ? total : (total + rows - 1) / rows;
-        long first = Math.min(1, start());
-        return total > MOST_AHEAD ? found : testedAt(first + next, rows);
+        long counted = found.containsKey(OFFSET) || found.containsKey(PAGES) ? total : (total + rows - 1) / rows;
+        return total <= MOST_AHEAD && hasRowsAt(Math.min(1, start()) + counted, rows);
     }
 
-    /** The settings, less the total if the page with this offset or number has further rows. */
-    Map<String, String> testedAt(long next, long rowsOfPage) {
+    /** Whether the total would end the read before the page with this offset or number, and that has further rows. */
+    boolean hasRowsAt(long next, long rowsOfPage) {
         if (!endsByTotal()) {
-            return found;
+            return false;
         }
         String parameter = requireNonNullElse(found.get(OFFSET), found.get(NUMBER));
         long last = Math.max(0, next - (found.containsKey(OFFSET) ? rowsOfPage : 1));
-        boolean hasMore = requests.with(parameter, Cell.of(next))
+        return requests.with(parameter, Cell.of(next))
                         .filter(rows -> rows.size() > 0)
                         .isPresent()
                 && new PagingTries(requests, requests.again(), signs).leadsPast(parameter, last, next);
+    }
+
+    Map<String, String> withoutTotal() {
         Map<String, String> kept = new TreeMap<>(found);
-        kept.keySet().removeIf(key -> hasMore && (key.equals(ROWS) || key.equals(PAGES)));
+        kept.keySet().removeAll(List.of(ROWS, PAGES));
         return kept;
     }
 

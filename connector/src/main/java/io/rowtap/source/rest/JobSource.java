@@ -106,7 +106,9 @@ final class JobSource implements Source {
         Settings.Layer given = new Settings.Layer(
                 Map.of(SourceContext.URI.key(), Text.of(url, Text.Origin.RESPONSE)),
                 key -> settings.configKey(JobSettings.RESULT_PATH.key()));
-        return context.with(new Settings(List.of(given)).over(withoutRequest()));
+        return context.with(new Settings(List.of(given))
+                .with(PagingSettings.URL_PATH, PagingSettings.DETECT)
+                .over(withoutRequest()));
     }
 
     @Override

@@ -31,6 +31,7 @@ final class KnownReplies {
     private static final int MAX_EMPTY_PAGES = 8;
     private static final String VARIES = "";
     private static final String NONE = "-";
+    private static final String ARRAY = "array";
 
     private record Usual(String value, boolean always) {}
 
@@ -104,14 +105,19 @@ final class KnownReplies {
         }
     }
 
-    /** Whether any page has had several rows. */
+    /** Whether any page has had several rows, or has been an array. */
     boolean hasHadList() {
         return !learned.get(listName).isEmpty();
     }
 
-    void sawList() {
-        if (!hasHadList()) {
-            learned.put(listName, "true");
+    /** Whether any page has been a JSON array, with no envelope around it. */
+    boolean hasHadArray() {
+        return learned.get(listName).equals(ARRAY);
+    }
+
+    void sawList(boolean asArray) {
+        if (asArray ? !hasHadArray() : !hasHadList()) {
+            learned.put(listName, asArray ? ARRAY : "rows");
         }
     }
 

@@ -1,5 +1,6 @@
 package io.rowtap.source.rest;
 
+import io.rowtap.decode.RowDecoder;
 import io.rowtap.http.Page;
 import io.rowtap.http.Reply;
 import io.rowtap.http.ResponseClassifier;
@@ -11,11 +12,13 @@ import io.rowtap.source.ReadRequest;
 import io.rowtap.token.MalformedException;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Judges the replies to one page's tries: a page, an error, or the end of the rows. */
 final class PageChecks {
     static final Set<Integer> PAST_THE_END = Set.of(400, 404, 416);
+    private static final Pattern ARRAY_OF_OBJECTS = Pattern.compile("\\s*\\[\\s*\\{");
     private static final String NAME_IT = " (if that means that there are no rows, name it in empty.when)";
 
     private final RestResource resource;
@@ -66,17 +69,17 @@ final class PageChecks {
         }
     }
 
-    /**
-     * Throws for rows with none of the table's columns that are rather an error: on a later page, or alone where lists
-     * have been. Replies of one object each may well have nothing in common.
-     */
-    void checkUnfamiliar(Reply reply, Page page, String place) {
-        if (guard.current().pagesBefore() > 0 || (page.rows() == 1 && known.hasHadList())) {
+    /** Throws for rows that are rather an error, going by the pages before. Replies of one object each may differ in any way. */
+    void checkUnfamiliar(Reply reply, Page page, RowDecoder.Unfamiliar how, String place) {
+        boolean lacksAll = how == RowDecoder.Unfamiliar.NO_COLUMN;
+        if (lacksAll
+                ? guard.current().pagesBefore() > 0 || (page.rows() == 1 && known.hasHadList())
+                : known.hasHadArray()) {
+            String cause = lacksAll
+                    ? "it has none of the table's columns"
+                    : "it is one object with few of the table's columns, where pages are arrays";
             throw RetriableSourceException.badReply(
-                    place,
-                    "it has none of the table's columns, in " + reply.excerpt()
-                            + " (if that means that there are no rows, name it in empty.when; if it has rows,"
-                            + " declare the columns in an RSD)");
+                    place, cause + ", in " + reply.excerpt() + NAME_IT + ". If it has rows, set error.path to nothing");
         }
     }
 
@@ -85,8 +88,9 @@ final class PageChecks {
         PageCursor at = guard.current();
         if (page.rows() > 0) {
             known.sawRows(EmptyReply.membersOf(page.envelope()));
-            if (page.rows() > 1 && resource.context.session().inferred().hasHadRows()) {
-                known.sawList();
+            boolean isArray = ARRAY_OF_OBJECTS.matcher(reply.body().signature()).lookingAt();
+            if (isArray || page.rows() > 1) {
+                known.sawList(isArray);
             }
         } else if (reply.status() == 202) {
             throw notReady(reply, place);
@@ -108,7 +112,7 @@ final class PageChecks {
     private void checkTotal(Reply reply, Page empty, String place) {
         long promised = before == null ? 0 : resource.totalOf(before).orElse(0L);
         if (before != null
-                && promised - empty.rowsBefore() >= before.rows()
+                && promised - empty.rowsBefore() >= guard.current().largestBefore()
                 && resource.totalOf(empty)
                         .filter(total -> total < empty.rowsBefore())
                         .isPresent()) {

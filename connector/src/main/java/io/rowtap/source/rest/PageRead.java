@@ -226,11 +226,11 @@ final class PageRead implements RowDecoder.Receiver {
     }
 
     @Override
-    public void checkUnfamiliar(Envelope envelope) {
+    public void checkUnfamiliar(Envelope envelope, RowDecoder.Unfamiliar how) {
         if (resource.classifier.saysEmpty(envelope)) {
             endAtEmptyReply();
-        } else if (resource.context.main()) {
-            checks.checkUnfamiliar(requireNonNull(reply), pageOf(envelope), place);
+        } else if (resource.context.main() && resource.classifier.looksForErrors()) {
+            checks.checkUnfamiliar(requireNonNull(reply), pageOf(envelope), how, place);
         }
     }
 

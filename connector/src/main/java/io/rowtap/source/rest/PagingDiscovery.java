@@ -91,21 +91,17 @@ final class PagingDiscovery {
                                 .filter(unused -> fromStart))
                 : signs.flag();
         sign.filter(unused -> page.rows() > 0).ifPresent(place -> refuse(signs.describe(place), remedy(signs)));
+        GuessedTotals totals =
+                new GuessedTotals(found.settings(), new TrialRequests(source, request, new HashMap<>()), signs);
         boolean full = page.rows()
                 >= Math.max(1, Math.max(at.largestBefore(), source.known().fullPage()));
         OptionalLong count = numberIn(
                 next == null || next.value() == null ? null : next.value().text());
-        if (!full || count.isEmpty()) {
-            return false;
+        if (full && count.isPresent() && totals.hasRowsAt(count.getAsLong(), page.rows())) {
+            adopt(totals.withoutTotal());
+            return true;
         }
-        Map<String, String> before = found.settings();
-        Map<String, String> tested = new GuessedTotals(
-                        before, new TrialRequests(source, request, new HashMap<>()), signs)
-                .testedAt(count.getAsLong(), page.rows());
-        if (!tested.equals(before)) {
-            adopt(tested);
-        }
-        return !tested.equals(before);
+        return false;
     }
 
     private static Map<String, String> parametersOf(Settings settings) {
@@ -165,7 +161,8 @@ final class PagingDiscovery {
                             signs,
                             page,
                             source.resource().context.settings());
-                    adopt(new GuessedTotals(settings, requests, signs).testedFromFirstPage(page.rows()));
+                    GuessedTotals totals = new GuessedTotals(settings, requests, signs);
+                    adopt(totals.isTooLow(page.rows()) ? totals.withoutTotal() : settings);
                     return true;
                 }
                 effects.put(parameter, finding.effect());

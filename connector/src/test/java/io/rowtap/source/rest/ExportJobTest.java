@@ -68,6 +68,20 @@ class ExportJobTest {
     }
 
     @Test
+    void aResultIsFollowedByItsLinksAndNeverTried() {
+        Rig rig = job();
+        api.answer(asked -> switch (asked.path()) {
+            case "/jobs" -> json("{'id':'j'}");
+            case "/jobs/j" -> json("{'state':'Done','files':['/a','/c']}");
+            case "/a" -> json("{'data':%s,'next':'/b'}", FakeApi.rows(1, 10));
+            case "/b" -> json("{'data':%s}", FakeApi.rows(11, 20));
+            default -> json("{'data':%s}", FakeApi.rows(21, 30));
+        });
+        assertThat(rig.ids()).isEqualTo(Rig.range(1, 30));
+        assertThat(api.requests).extracting(Asked::path).containsExactly("/jobs", "/jobs/j", "/a", "/b", "/c");
+    }
+
+    @Test
     void aCrashAtAnyRecordGoesOnWithTheSameJob() {
         Rig whole = job();
         whole.ids();

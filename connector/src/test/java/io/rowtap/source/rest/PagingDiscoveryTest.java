@@ -381,7 +381,8 @@ class PagingDiscoveryTest {
                 "{'total':0,'data':null}",
                 "{'total':0,'page':1}",
                 "{'results':[{'statement_id':0}]}",
-                "[{'total':0},null]"
+                "[{'total':0},null]",
+                "<rsp><total>0</total><orders></orders></rsp>"
             })
     void aReplyWithoutRowsSettlesNothing(String empty) {
         api.always(json(empty));
