@@ -40,7 +40,8 @@ final class TreeFinder {
         boolean looksAtXml = inference != null && !json;
         Outline outline = rowPaths.isEmpty() || guesses || looksAtXml ? Outline.of(body, format) : null;
         if (outline != null && json && (guesses || !arrangement.equals(Arrangement.OBJECTS))) {
-            Optional<ArrangementGuess.Found> table = ArrangementGuess.find(outline, rowPaths);
+            Optional<ArrangementGuess.Found> table =
+                    ArrangementGuess.find(outline, rowPaths, body.label().name());
             arrangement =
                     guesses ? table.map(ArrangementGuess.Found::arrangement).orElse(arrangement) : arrangement;
             rowPaths = rowPaths.isEmpty()

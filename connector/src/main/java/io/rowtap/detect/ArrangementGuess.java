@@ -25,8 +25,8 @@ public final class ArrangementGuess {
 
     private ArrangementGuess() {}
 
-    /** Looks at the given row paths or, if there are none, all over the response. */
-    public static Optional<Found> find(Outline response, List<DataPath> given) {
+    /** Looks at the given row paths or, if there are none, all over the response. Of like tables, it takes the one that the request names. */
+    public static Optional<Found> find(Outline response, List<DataPath> given, String request) {
         Stream<Outline> candidates = given.isEmpty()
                 ? outsideRecords(response).sorted(Comparator.comparingInt(node -> node.path.size()))
                 : Stream.ofNullable(response.at(given.get(0).resolve(List.of(), Format.Syntax.JSON)));
@@ -44,12 +44,15 @@ public final class ArrangementGuess {
                                 new Found(rows.place(), new Arrangement(Arrangement.Naming.BESIDE, namesIn(names))))
                         .stream())
                 .toList();
-        List<DataPath> rivals = named.stream()
-                .map(Found::rows)
-                .filter(rows -> isLike(rows, named.get(0).rows()))
+        List<Found> rivals = named.stream()
+                .filter(table -> isLike(table.rows(), named.get(0).rows()))
                 .toList();
         if (rivals.size() > 1) {
-            throw RowPathGuess.undecided(rivals);
+            return Optional.of(rivals.stream()
+                    .filter(table -> isAskedFor(table.rows(), request))
+                    .findFirst()
+                    .orElseThrow(() -> RowPathGuess.undecided(
+                            rivals.stream().map(Found::rows).toList())));
         }
         // With no names to show that they are rows, arrays may as well be coordinates within a record.
         Stream<Found> others = tables.stream()
@@ -65,6 +68,11 @@ public final class ArrangementGuess {
                                 ? new Arrangement(Arrangement.Naming.FIRST_ROW, null)
                                 : Arrangement.OBJECTS));
         return Stream.concat(named.stream(), others).findFirst();
+    }
+
+    private static boolean isAskedFor(DataPath rows, String request) {
+        return rows.steps().get(rows.steps().size() - 2) instanceof DataPath.Name holder
+                && RowPathGuess.asksFor(request, holder.name());
     }
 
     /** Whether two tables are as deep, and have their rows under one name. */

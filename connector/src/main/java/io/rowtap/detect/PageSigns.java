@@ -85,7 +85,7 @@ public record PageSigns(Map<String, Cell> values, String holder) {
         return flag().isEmpty() && flags.anyMatch(this::tellsOfPages);
     }
 
-    /** Whether a flag stands around the rows or beside the way to the next page, and not in some other list, such as a facet. */
+    /** Whether a flag stands around the rows, or beside a page number or the way to the next page, and not in some other list, such as a facet. */
     public boolean tellsOfPages(String flag) {
         // It is about an object, unless that only holds figures of the reply, as meta does.
         String subject = objectOf(flag);
@@ -97,9 +97,18 @@ public record PageSigns(Map<String, Cell> values, String holder) {
         String prefix = subject + "/";
         return !CUT.matcher(Spelling.loose(flag)).matches()
                 && (subject.isEmpty()
+                        || hasPageFigure(objectOf(flag))
                         || Stream.of(Optional.of(holder), nextLink(), nextToken())
                                 .flatMap(Optional::stream)
                                 .anyMatch(place -> place.startsWith(prefix)));
+    }
+
+    private boolean hasPageFigure(String object) {
+        return values.keySet().stream()
+                .filter(place -> objectOf(place).equals(object))
+                .anyMatch(place -> LikelyParameters.isOfPaging(
+                                PagingGuess.lastName(place), at(place).text())
+                        && !place.matches("(?i).*/(count|size)"));
     }
 
     private static String objectOf(String place) {

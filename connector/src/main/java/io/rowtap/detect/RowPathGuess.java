@@ -119,7 +119,7 @@ public final class RowPathGuess {
     }
 
     /** Whether a URL's path ends in this name, or in this name and one word for what is done with it. */
-    private static boolean asksFor(String request, String name) {
+    static boolean asksFor(String request, String name) {
         return request.matches("(?i)[A-Z]+ https?://[^?]*/" + Pattern.quote(name) + "(/[a-z]+)?(\\.\\w+)?/?(\\?.*)?");
     }
 
@@ -218,8 +218,8 @@ public final class RowPathGuess {
             return single(only, xml);
         }
         // In XML an empty element is all that is left of an empty list.
-        boolean isNull =
-                xml ? !only.hasText : only.objects + only.scalars == 0 && (hasUsualName(only) || countsNothing(node));
+        boolean isEmpty = xml ? !only.hasText : only.objects + only.scalars == 0;
+        boolean isNull = isEmpty && (hasUsualName(only) || countsNothing(node) || (xml && node.members.size() == 1));
         return isNull || (xml && node.path.isEmpty()) ? Optional.empty() : Optional.of(node);
     }
 

@@ -27,9 +27,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges replies: a page, a passing failure, or a final one. */
 public final class ResponseClassifier {
-    private static final List<Probe> TOP_LEVEL_ERRORS = topLevel(
-                    "/error;/errors;/success=false;/ok=false;/timed_out=true;/incomplete_results=true")
-            .alternatives();
+    private static final List<Probe> TOP_LEVEL_ERRORS =
+            topLevel("/error;/errors;/success=false;/ok=false").alternatives();
+
+    /** What searches say in their envelope when they give only a part of the rows. */
+    private static final Condition INCOMPLETE = topLevel("/timed_out=true;/incomplete_results=true");
 
     private static final String HEADER = "header:";
     private static final List<String> QUOTA_PREFIXES = List.of("X-RateLimit-", "X-Rate-Limit-", "RateLimit-");
@@ -65,7 +67,7 @@ public final class ResponseClassifier {
     }
 
     public List<Probe> probes() {
-        return Stream.of(errors, empty.condition(), retry.condition())
+        return Stream.of(errors, looksForErrors ? INCOMPLETE : Condition.NEVER, empty.condition(), retry.condition())
                 .flatMap(condition -> condition.alternatives().stream())
                 .toList();
     }
@@ -147,13 +149,17 @@ public final class ResponseClassifier {
             throw RetriableSourceException.passing(
                     place, "answered " + reply.status() + ", but " + evidence, askedWait(reply));
         });
-        errors.evidence(envelope).or(() -> inHeaders(reply)).ifPresent(evidence -> {
-            throw RetriableSourceException.badReply(
-                    // The rows of a reply may hold what must not be logged.
-                    place,
-                    evidence + (envelope.rowCount() > 0 ? "" : ", in " + reply.excerpt())
-                            + " (error.path says what counts as an error)");
-        });
+        boolean isOneRecord = envelope.rowCount() == 1 && envelope.looseValues().isEmpty();
+        errors.evidence(envelope)
+                .or(() -> INCOMPLETE.evidence(envelope).filter(unused -> !isOneRecord))
+                .or(() -> inHeaders(reply))
+                .ifPresent(evidence -> {
+                    throw RetriableSourceException.badReply(
+                            // The rows of a reply may hold what must not be logged.
+                            place,
+                            evidence + (envelope.rowCount() > 0 ? "" : ", in " + reply.excerpt())
+                                    + " (error.path says what counts as an error)");
+                });
     }
 
     private Optional<String> inHeaders(Reply reply) {

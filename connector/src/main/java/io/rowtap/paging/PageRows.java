@@ -1,12 +1,16 @@
 package io.rowtap.paging;
 
 import com.dynatrace.hash4j.hashing.HashStream64;
-import io.rowtap.row.Layout;
+import io.rowtap.detect.LikelyParameters;
+import io.rowtap.path.DataPath;
+import io.rowtap.row.Column;
 import io.rowtap.row.Row;
 import io.rowtap.token.Cell;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Looks at the rows of one page as they come: whether they repeat an earlier page, and whether they overlap the last. */
 final class PageRows {
@@ -86,17 +90,34 @@ final class PageRows {
         return all.getAsLong();
     }
 
-    /** A hash for each top row of the first batch: of its key, or of all its values if it has none. */
+    /** A hash for each top row of the first batch: of its key, else of its id, else of all its values. */
     LongStream firstRows() {
         if (first.isEmpty()) {
             return LongStream.empty();
         }
         HashStream64 scratch = Row.HASH.hashStream();
-        Layout top = first.get(0).layout();
-        int[] keys = top.keyIndexes(limits.keyColumns());
-        return first.stream()
-                .filter(row -> row.layout().table().equals(top.table()))
-                .mapToLong(row -> keys.length > 0 ? row.fingerprint(scratch, keys) : row.fingerprint(scratch));
+        int[] keys = first.get(0).layout().keyIndexes(limits.keyColumns());
+        int[] ids = keys.length > 0 ? keys : columnsAt(path -> LikelyParameters.rankAsId(path.text()) == 0);
+        return topRows().mapToLong(row -> ids.length > 0 ? row.fingerprint(scratch, ids) : row.fingerprint(scratch));
+    }
+
+    /** Whether a column has this path, and the same value in all top rows of the first batch. */
+    boolean haveOneValueAt(DataPath path) {
+        return IntStream.of(columnsAt(own -> own.text().equals(path.text())))
+                .anyMatch(column ->
+                        topRows().map(row -> row.get(column)).distinct().count() == 1);
+    }
+
+    private Stream<Row> topRows() {
+        String table = first.get(0).layout().table();
+        return first.stream().filter(row -> row.layout().table().equals(table));
+    }
+
+    private int[] columnsAt(Predicate<DataPath> paths) {
+        List<Column> columns = first.get(0).layout().columns();
+        return IntStream.range(0, columns.size())
+                .filter(column -> paths.test(columns.get(column).path()))
+                .toArray();
     }
 
     /** Whether the page was asked for with 0 or -1, which some sources give for "no more" and then take for "from the start". */

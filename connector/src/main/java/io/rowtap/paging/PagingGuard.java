@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.rowtap.RowtapException;
+import io.rowtap.path.DataPath;
 import io.rowtap.row.Row;
 import io.rowtap.source.Outcome;
 import io.rowtap.source.ReadRequest;
 import io.rowtap.token.Cell;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -191,9 +193,10 @@ public final class PagingGuard implements AutoCloseable {
                     && page.signals().more().isEmpty()
                     && current.pagesBefore() > 0
                     && !rows.first.isEmpty();
-            if (namesItself && rules.goesByLastRow()) {
-                checkNotAllTied(page);
-            } else if (namesItself && !echo) {
+            DataPath key = rules.keyPath();
+            if (namesItself && key != null) {
+                checkNotAllTied(page, key, echo);
+            } else if (namesItself && !echo && !Objects.equals(history.total, next.rowsBefore())) {
                 return new Verdict(sameAgain(next), null, false, next.trail().coverage());
             }
             return new Verdict(moved ? next : null, ending, echo, next.trail().coverage());
@@ -215,9 +218,10 @@ public final class PagingGuard implements AutoCloseable {
         return new Verdict(next, null, false, next.trail().coverage());
     }
 
-    /** A page that ends in the value that it was asked for by has that value in every row. */
-    private void checkNotAllTied(PageSummary page) {
-        if (page.rows() > 1 && page.rows() >= current.largestBefore()) {
+    /** A new page that ends in the value that it was asked for by has that in every row. An echo may only be the last page again. */
+    private void checkNotAllTied(PageSummary page, DataPath key, boolean echo) {
+        if (page.rows() > 1 && page.rows() >= current.largestBefore() && (!echo || rows.haveOneValueAt(key))) {
+            rows.repeat = echo;
             throw new RowtapException("all its rows have the same value at page.key.path, so any further rows with "
                     + "that value cannot be asked for. Page by a value that is unique, or ask for larger pages");
         }

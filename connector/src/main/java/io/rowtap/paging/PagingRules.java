@@ -1,5 +1,6 @@
 package io.rowtap.paging;
 
+import io.rowtap.path.DataPath;
 import io.rowtap.token.Cell;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -40,9 +41,9 @@ public interface PagingRules {
         return false;
     }
 
-    /** Whether a page's value is taken from the last row of the page before. */
-    default boolean goesByLastRow() {
-        return false;
+    /** Where the last row of a page has the next page's value; null if that comes from elsewhere. */
+    default @Nullable DataPath keyPath() {
+        return null;
     }
 
     /** Whether this page's value was worked out, and not given by the source. */

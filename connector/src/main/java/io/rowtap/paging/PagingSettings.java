@@ -37,7 +37,7 @@ public final class PagingSettings {
     public static final Setting<String> TRY_PARAM = GROUP.optional(
             "page.try.param",
             Type.of("string", PagingSettings::triable),
-            "With `page.url.path=auto`, the query parameter for the page number or offset, where it is not known what that counts from. It is tried even if the first page shows no sign of more.");
+            "With `page.url.path=auto`, the query parameter for the page number or offset, where it is not known what that counts from. It is tried even if the first page shows no sign of more. Set to nothing, it leaves only links to be followed.");
     public static final Setting<Target> SIZE_PARAM =
             GROUP.with().optional("page.size.param", Target.TYPE, "Where `page.size` is sent.", "pagesizeparam");
     public static final Setting<Integer> SIZE = GROUP.with()

@@ -5,6 +5,8 @@ import io.rowtap.http.Locator;
 import io.rowtap.http.Page;
 import io.rowtap.http.Target;
 import io.rowtap.http.UnsignedRequest;
+import io.rowtap.path.DataPath;
+import io.rowtap.path.Probe;
 import io.rowtap.settings.Setting;
 import io.rowtap.token.Cell;
 import io.rowtap.token.Kind;
@@ -27,13 +29,14 @@ record TokenPaging(
     }
 
     @Override
-    public boolean goesByLastRow() {
-        return setting.equals(PagingSettings.KEY_PATH);
+    public @Nullable DataPath keyPath() {
+        Probe probe = token == null ? null : token.probe();
+        return probe != null && setting.equals(PagingSettings.KEY_PATH) ? probe.path() : null;
     }
 
     @Override
     public PageCursor.Counting counting(Cell value, long rowsBefore, long pagesBefore) {
-        if (token == null || goesByLastRow()) {
+        if (token == null || keyPath() != null) {
             return PageCursor.Counting.NOTHING;
         }
         PageCursor.Counting sent = PageCursor.Counting.of(target == null ? "" : target.name(), value.text());
@@ -57,7 +60,7 @@ record TokenPaging(
                 : token.find(page)
                         .filter(found -> found.kind() != Kind.BOOLEAN && !isNullInHeader(found))
                         .orElse(null);
-        if (next == null && page.rows() > 0 && goesByLastRow()) {
+        if (next == null && page.rows() > 0 && keyPath() != null) {
             throw new RowtapException("its last row has nothing at " + token
                     + ", so the next page cannot be asked for. Check page.key.path");
         }

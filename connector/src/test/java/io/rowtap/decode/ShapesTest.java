@@ -24,6 +24,19 @@ class ShapesTest {
     }
 
     @Test
+    void ofTwoTablesTheUrlMayNameOne() {
+        api.always(json("{'a':{'columns':['x'],'data':[[1]]},'b':{'columns':['y'],'data':[[2]]}}"));
+        assertThat(Rig.table(api.url() + "/b", "").run()).containsExactly("{'y':2}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"<response><row id='1'><note/></row></response>", "{'id':7,'state':'failed','timed_out':true}"})
+    void oneRecordIsARowThoughAPartOfItLooksLikeAnEnvelope(String body) {
+        assertThat(table(body).run()).hasSize(1);
+    }
+
+    @Test
     void fieldsWithIdsAreRivalRows() {
         assertThat(table("{'fields':[{'id':1,'name':'a','type':'text'}],'groups':[{'id':2}]}")
                         .failure())

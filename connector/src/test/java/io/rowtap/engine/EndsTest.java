@@ -121,7 +121,9 @@ class EndsTest {
     @Test
     void repliesOfOneObjectNeedNothingInCommon() {
         api.inTurn(reply("{'Java':10,'Shell':1}"), reply("{'Go':7,'C':2}"));
-        assertThat(Rig.table(api.url() + "/{{loop}}", "", "foreach=a,b").run()).hasSize(2);
+        assertThat(Rig.table(api.url() + "/{{loop}}", "", "foreach=a,b", "empty.when=/Go")
+                        .run())
+                .hasSize(2);
     }
 
     @ParameterizedTest

@@ -62,11 +62,12 @@ class PagingGuardTest {
             token               | 1-3 >a, 4-6 total=7 >a, restart, 7 >a    | - a a     | 6 | FAILS keeps the position itself
             token               | 1-3 >a, 4-6 >a, none >a                  | - a a     | 6 | FAILS keeps the position itself
             token               | 1-3 >a, 4-5 >a, 6-7 >a                   | - a a     | 5 | FAILS keeps the position itself
+            token               | 1-3 >a, 4-6 total=6 >a                   | - a       | 6 | this one again
             token tail          | 1-3 >a, 4-6 >a                           | - a       | 6 | this one again
             key                 | 1-3 >a, 4-5 >a                           | - a       | 5 | this one again
             key                 | 1 >a, 2 >b, 2 >b                         | - a b     | 2 | this one again
             key                 | 1-3 >a, 4-6 >a                           | - a       | 3 | FAILS same value at page.key.path
-            key                 | 1-3 >a, 4-6 >b, 4-6 >b                   | - a b     | 6 | FAILS same value at page.key.path
+            key                 | 1-3 >a, 4-6 >b, 4-6 >b                   | - a b     | 6 | this one again
             token               | 1 >a, 1 >a                               | - a       | 1 | this one again
             token               | 1-3 >a, 1-3 >a                           | - a       | 3 | FAILS did not take the next page's token
             token               | 1 >a, 2 >b, 3 >a                         | - a b     | 2 | FAILS already read

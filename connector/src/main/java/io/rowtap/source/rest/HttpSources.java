@@ -33,11 +33,9 @@ public final class HttpSources {
     }
 
     public Source open(SourceContext context, Scope scope) {
-        PagingDiscovery discovery =
-                context.main() && PagingStyles.isDetected(context.settings()) && !isGivenByReply(context)
-                        ? discoveries.computeIfAbsent(
-                                context.site(), site -> new PagingDiscovery(context.session(), site))
-                        : null;
+        PagingDiscovery discovery = context.main() && PagingStyles.isDetected(context.settings())
+                ? discoveries.computeIfAbsent(context.site(), site -> new PagingDiscovery(context.session(), site))
+                : null;
         String found = discovery == null ? "" : discovery.found.text();
         if (last == null || !last.context.equals(context) || !last.found.equals(found)) {
             last = new OpenResource(
@@ -53,12 +51,6 @@ public final class HttpSources {
                 known.computeIfAbsent(
                         context.site(),
                         site -> new KnownReplies(context.session().learned(), site)));
-    }
-
-    /** Such a URL may be signed, and lead to a large file, so its links are followed but no parameter is tried on it. */
-    private static boolean isGivenByReply(SourceContext context) {
-        return context.settings().text(SourceContext.URI.key()).orElse(Text.EMPTY).parts().stream()
-                .allMatch(part -> part.origin() == Text.Origin.RESPONSE);
     }
 
     /** The source of an export job, whose rows are read from the sources that {@code results} opens. */

@@ -106,8 +106,11 @@ final class JobSource implements Source {
         Settings.Layer given = new Settings.Layer(
                 Map.of(SourceContext.URI.key(), Text.of(url, Text.Origin.RESPONSE)),
                 key -> settings.configKey(JobSettings.RESULT_PATH.key()));
+        // Such a URL may be signed, and lead to a large file, so no parameter is tried on it.
+        boolean onePage = settings.mentions(PagingSettings.URL_PATH) && !settings.has(PagingSettings.URL_PATH);
         return context.with(new Settings(List.of(given))
-                .with(PagingSettings.URL_PATH, PagingSettings.DETECT)
+                .with(PagingSettings.URL_PATH, onePage ? "" : PagingSettings.DETECT)
+                .with(PagingSettings.TRY_PARAM, "")
                 .over(withoutRequest()));
     }
 

@@ -6,6 +6,7 @@ import io.rowtap.http.Reply;
 import io.rowtap.http.ResponseClassifier;
 import io.rowtap.paging.PageCursor;
 import io.rowtap.paging.PagingGuard;
+import io.rowtap.path.Envelope;
 import io.rowtap.retry.RetriableSourceException;
 import io.rowtap.retry.Retrier;
 import io.rowtap.source.ReadRequest;
@@ -69,18 +70,21 @@ final class PageChecks {
         }
     }
 
-    /** Throws for rows that are rather an error, going by the pages before. Replies of one object each may differ in any way. */
-    void checkUnfamiliar(Reply reply, Page page, RowDecoder.Unfamiliar how, String place) {
-        boolean lacksAll = how == RowDecoder.Unfamiliar.NO_COLUMN;
-        if (lacksAll
-                ? guard.current().pagesBefore() > 0 || (page.rows() == 1 && known.hasHadList())
-                : known.hasHadArray()) {
-            String cause = lacksAll
-                    ? "it has none of the table's columns"
-                    : "it is one object with few of the table's columns, where pages are arrays";
-            throw RetriableSourceException.badReply(
-                    place, cause + ", in " + reply.excerpt() + NAME_IT + ". If it has rows, set error.path to nothing");
-        }
+    /** Whether unfamiliar rows are rather a message, going by the pages before. Replies of one object each may differ in any way. */
+    boolean isNoRow(Envelope envelope, RowDecoder.Unfamiliar how) {
+        return switch (how) {
+            case NO_COLUMN -> guard.current().pagesBefore() > 0 || (envelope.rowCount() == 1 && known.hasHadList());
+            case FEW_COLUMNS -> known.hasHadArray();
+        };
+    }
+
+    static RetriableSourceException unfamiliar(Reply reply, RowDecoder.Unfamiliar how, String place) {
+        String cause = switch (how) {
+            case NO_COLUMN -> "it has none of the table's columns";
+            case FEW_COLUMNS -> "it is one object with few of the table's columns, where pages are arrays";
+        };
+        return RetriableSourceException.badReply(
+                place, cause + ", in " + reply.excerpt() + NAME_IT + ". If it has rows, set error.path to nothing");
     }
 
     /** Learns from a page with rows, and throws for one without them that is in doubt. */

@@ -227,10 +227,12 @@ final class PageRead implements RowDecoder.Receiver {
 
     @Override
     public void checkUnfamiliar(Envelope envelope, RowDecoder.Unfamiliar how) {
-        if (resource.classifier.saysEmpty(envelope)) {
+        if (!resource.context.main() || !checks.isNoRow(envelope, how)) {
+            return;
+        } else if (resource.classifier.saysEmpty(envelope)) {
             endAtEmptyReply();
-        } else if (resource.context.main() && resource.classifier.looksForErrors()) {
-            checks.checkUnfamiliar(requireNonNull(reply), pageOf(envelope), how, place);
+        } else if (resource.classifier.looksForErrors()) {
+            throw PageChecks.unfamiliar(requireNonNull(reply), how, place);
         }
     }
 

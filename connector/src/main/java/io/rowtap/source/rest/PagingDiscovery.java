@@ -77,7 +77,7 @@ final class PagingDiscovery {
         if (followsLinks && (signs.saysLastPage() || DetectedPaging.hasLink(page))) {
             return false;
         } else if (followsLinks && at.isFirst()) {
-            return settings.get(HttpSettings.METHOD).equals("GET")
+            return (settings.get(HttpSettings.METHOD).equals("GET") && allowsTries(settings))
                     ? search(page, signs, reply, source, request)
                     : readConnection(page, signs, reply, settings);
         }
@@ -102,6 +102,10 @@ final class PagingDiscovery {
             return true;
         }
         return false;
+    }
+
+    private static boolean allowsTries(Settings settings) {
+        return settings.has(PagingSettings.TRY_PARAM) || !settings.mentions(PagingSettings.TRY_PARAM);
     }
 
     private static Map<String, String> parametersOf(Settings settings) {
@@ -232,7 +236,7 @@ final class PagingDiscovery {
         }
     }
 
-    /** A request with a body is not tried, but a GraphQL connection says by itself how it is paged. */
+    /** For a request that is not tried, such as one with a body. A GraphQL connection says by itself how it is paged. */
     private boolean readConnection(Page page, PageSigns signs, Reply reply, Settings settings) {
         Optional<String> cursor = signs.nextToken().filter(place -> place.endsWith("/pageInfo/endCursor"));
         Optional<String> variable = cursor.flatMap(place -> PagingGuess.afterVariable(
@@ -257,7 +261,9 @@ final class PagingDiscovery {
                         cursor.isPresent()
                                 ? "Give the query a variable for after, as in after: $cursor"
                                 : remedy(signs)));
-        if (LikelyParameters.isRound(page.rows()) && found.open().isEmpty()) {
+        if (allowsTries(settings)
+                && LikelyParameters.isRound(page.rows())
+                && found.open().isEmpty()) {
             session.monitor()
                     .warn("its reply has " + page.rows()
                             + " rows, which may be one page of several, and only a GET is tried for more. "

@@ -68,6 +68,16 @@ class ExportJobTest {
     }
 
     @Test
+    void aResultWithAnotherSignOfMoreFailsUnlessOnePageIsAll() {
+        Rig rig = job();
+        api.answer(asked -> json(
+                "{'id':'j','state':'Done','files':['/a'],'has_more':%s,'data':[{'n':1}]}",
+                asked.path().equals("/a")));
+        assertThat(rig.failure()).contains("/has_more is true", "page.url.path");
+        assertThat(rig.set("page.url.path=").restart().run()).containsExactly("{'n':1}");
+    }
+
+    @Test
     void aResultIsFollowedByItsLinksAndNeverTried() {
         Rig rig = job();
         api.answer(asked -> switch (asked.path()) {

@@ -211,6 +211,20 @@ class PagingDiscoveryTest {
     }
 
     @Test
+    void aFlagBesideAPageNumberIsBelievedWhereverItStands() {
+        total = 30;
+        api.answer(asked -> {
+            int page = number(asked, "page", 1);
+            return page > 3
+                    ? status(422, "{}")
+                    : json(
+                            "{'data':%s,'info':{'page':%d,'more_records':%s}}",
+                            after(size * (page - 1)), page, page < 3);
+        });
+        assertThat(table().ids()).isEqualTo(Rig.range(1, 30));
+    }
+
+    @Test
     void aTotalThatCountsPagesIsNotKept() {
         total = 150;
         api.answer(asked -> json("{'total':15,'rows':%s}", after(size * (number(asked, "page", 1) - 1))));

@@ -125,13 +125,25 @@ class PagingTest {
     }
 
     @Test
-    void aFullLastPageThatNamesItselfIsCheckedByItsKeys() {
+    void aPageOfTiesThatComesAgainFailsAndIsSentOnce() {
+        String ties = json("{'data':[{'id':3,'at':2},{'id':4,'at':2}]}");
+        api.inTurn(json("{'data':[{'id':1,'at':0},{'id':2,'at':1}]}"), ties, ties);
+        Rig rig = Rig.table(
+                api.url(), "id:long* at:long", "repeat.element=/data", "page.key.path=at", "page.token.param=c");
+        assertThat(rig.failure()).contains("same value at page.key.path");
+        assertThat(rig.sent).map(message -> message.row().get(0)).containsExactly(1L, 2L, 3L, 4L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"id, ''", "n, n"})
+    void aLastPageThatNamesItselfIsCheckedByItsIdsOrKeys(String column, String key) {
         api.answer(asked -> json(
-                "{'data':[{'id':%d,'link':'signed%d'}],'next':'a'}",
-                asked.param("c") == null ? 1 : 2, api.requests.size()));
-        Rig rig = Rig.table(api.url(), "id:long link", "repeat.element=/data", "key.columns=id")
+                "{'data':[{'" + column + "':%d,'link':'signed%d'}],'next':'a'}",
+                asked.param("c") == null ? 1 : 2,
+                api.requests.size()));
+        Rig rig = Rig.table(api.url(), column + ":long link", "repeat.element=/data", "key.columns=" + key)
                 .set("page.token.path=/next", "page.token.param=c");
-        assertThat(rig.ids()).containsExactly(1L, 2L);
+        assertThat(rig.runRows()).map(row -> row.get(0)).containsExactly(1L, 2L);
         assertThat(api.requests).extracting(asked -> asked.param("c")).containsExactly(null, "a", "a");
     }
 
