@@ -33,6 +33,10 @@ public final class HeaderGuess {
      * @param unitsMayFollow whether the user has said where the rows start
      */
     public static int find(List<Line> sample, List<String> expected, boolean unitsMayFollow) {
+        // The usual case, which a paged table meets on every page.
+        if (!expected.isEmpty() && sample.get(0).fields().equals(expected)) {
+            return 0;
+        }
         Set<String> wanted = expected.stream().map(Spelling::loose).collect(Collectors.toSet());
         for (int i = 0; i < sample.size() && !wanted.isEmpty(); i++) {
             Stream<String> names = sample.get(i).fields().stream().map(Spelling::loose);

@@ -176,6 +176,11 @@ public final class Dates {
     }
 
     private static @Nullable Temporal spelled(String text, Order order) {
+        // A spelling that starts with a day's or a month's name has a space, so a code such as ORD-1001 is spared the
+        // patterns.
+        if (text.isEmpty() || (Character.isLetter(text.charAt(0)) && text.indexOf(' ') < 0)) {
+            return null;
+        }
         for (Pattern spelling : SPELLINGS) {
             Matcher parts = spelling.matcher(text);
             if (parts.matches()) {

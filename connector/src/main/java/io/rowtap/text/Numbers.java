@@ -91,7 +91,7 @@ public final class Numbers {
 
     /** Null if the text is no number, or could be either of two. */
     public static @Nullable BigDecimal parse(String text, Decimals decimals) {
-        if (text.length() > MAX_LENGTH) {
+        if (text.isEmpty() || text.length() > MAX_LENGTH || Character.isLetter(text.charAt(0))) {
             return null;
         }
         String trimmed = text.strip();
