@@ -14,6 +14,7 @@ public final class FormatGuess {
             Pattern.compile("(?is)(?:<\\?xml[^>]*+>|<!--[^>]*+>|\\s++)*+<(?:!doctype +html|html)\\b");
     private static final Pattern MEDIA_TYPE = Pattern.compile("json|xml|csv|tab-separated");
     private static final Pattern TABLE_FILE = Pattern.compile("(?i)\\.(csv|psv|tsv|tab)$");
+    private static final Pattern TAB_FILE = Pattern.compile("(?i)\\.(tsv|tab)$");
     private static final Pattern DOCUMENT_FILE = Pattern.compile("(?i)\\.((nd|geo)?jsonl?|xml|rss|atom)$");
 
     /** Formats that Rowtap does not read, by how their files start. */
@@ -84,7 +85,8 @@ public final class FormatGuess {
         boolean unlabelled =
                 claimed.isEmpty() && !DOCUMENT_FILE.matcher(label.file()).find();
         if (claimed.equals("csv") || claimed.equals("tab-separated")) {
-            boolean saysTabs = claimed.equals("tab-separated") || label.file().matches("(?i).*\\.(tsv|tab)");
+            boolean saysTabs = claimed.equals("tab-separated")
+                    || TAB_FILE.matcher(label.file()).find();
             return saysTabs && start.contains("\t") ? "tsv" : "csv";
         } else if (isXml(start)) {
             return "xml";

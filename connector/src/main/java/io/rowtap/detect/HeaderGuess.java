@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 public final class HeaderGuess {
     private static final Pattern RULE = Pattern.compile("[-=+ ]{4,}");
     private static final Pattern DIGIT = Pattern.compile("\\d");
+    private static final int PLAIN_LENGTH = 40;
 
     private HeaderGuess() {}
 
@@ -148,8 +149,10 @@ public final class HeaderGuess {
     }
 
     static boolean isValue(String field) {
-        return DIGIT.matcher(field).find()
-                && (Numbers.parse(field, Numbers.Decimals.COMMA) != null
-                        || Dates.parse(field.strip(), Dates.Order.DMY) != null);
+        // Plain numbers and ISO dates come first, as they are told without patterns.
+        return Numbers.isPlain(field, PLAIN_LENGTH, true)
+                || (DIGIT.matcher(field).find()
+                        && (Dates.parse(field.strip(), Dates.Order.DMY) != null
+                                || Numbers.parse(field, Numbers.Decimals.COMMA) != null));
     }
 }

@@ -32,7 +32,7 @@ public final class TrimmingGuess {
 
     /** Whether a field is text: no number or date, and nothing that stands for a missing one. */
     static boolean isWord(String field) {
-        return !NO_VALUE.matcher(field).matches() && !HeaderGuess.isValue(field);
+        return !HeaderGuess.isValue(field) && !NO_VALUE.matcher(field).matches();
     }
 
     /** The words that a line has in columns where the rows have numbers or dates, and no word. */
