@@ -18,6 +18,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -103,8 +107,15 @@ class WarehouseIT {
                             found.add(result.getString(1));
                         }
                     }
-                    assertThat(found).containsExactlyInAnyOrder(expected);
+                    List<String> wanted = List.of(expected);
+                    assertThat(found)
+                            .as("missing %s, surplus %s", without(wanted, found), without(found, wanted))
+                            .containsExactlyInAnyOrderElementsOf(wanted);
                 });
+    }
+
+    private static List<String> without(List<String> rows, List<String> others) {
+        return rows.stream().filter(row -> !others.contains(row)).toList();
     }
 
     @Test
@@ -181,6 +192,35 @@ class WarehouseIT {
             awaitRows(
                     "SELECT concat_ws('|', c.no, l.sku, l.quantity) FROM shop_lines l LEFT JOIN shop_carts c ON l.carts_id = c._id",
                     carts.lines());
+        }
+    }
+
+    /** A killed worker leaves such a transaction, and the next task knows nothing of its records. */
+    @Test
+    void aTombstoneOfAnAbortedTransactionDeletesNothing(Cluster cluster) throws Exception {
+        Map<String, Object> transactional =
+                Map.of("bootstrap.servers", cluster.address(), "transactional.id", "aborted");
+        try (FakeApi api = serve("{'id':1}");
+                TopicReader topic = new TopicReader(Map.of("bootstrap.servers", cluster.address()), Instant.EPOCH);
+                Producer<byte[], byte[]> producer =
+                        new KafkaProducer<>(transactional, new ByteArraySerializer(), new ByteArraySerializer())) {
+            connect(
+                    "aborted",
+                    "aborted.orders",
+                    Map.of("table.orders.uri", api.url(), "mode", "changes", "key.columns", "id"));
+            awaitRows("SELECT id FROM aborted_orders", "1");
+            List<byte[]> keys = new ArrayList<>();
+            topic.follow(List.of("aborted.orders"));
+            topic.drain(record -> keys.add(record.key()));
+
+            producer.initTransactions();
+            producer.beginTransaction();
+            producer.send(new ProducerRecord<>("aborted.orders", keys.get(0), null))
+                    .get();
+            producer.abortTransaction();
+
+            rows = "{'id':1},{'id':2}";
+            awaitRows("SELECT id FROM aborted_orders", "1", "2");
         }
     }
 
