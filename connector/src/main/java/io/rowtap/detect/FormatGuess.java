@@ -13,8 +13,7 @@ public final class FormatGuess {
     private static final Pattern HTML =
             Pattern.compile("(?is)(?:<\\?xml[^>]*+>|<!--[^>]*+>|\\s++)*+<(?:!doctype +html|html)\\b");
     private static final Pattern MEDIA_TYPE = Pattern.compile("json|xml|csv|tab-separated");
-    private static final Pattern TABLE_FILE = Pattern.compile("(?i)\\.(csv|psv|tsv|tab)$");
-    private static final Pattern TAB_FILE = Pattern.compile("(?i)\\.(tsv|tab)$");
+    private static final Pattern TABLE_FILE = Pattern.compile("(?i)\\.(csv|psv|(?<tabs>tsv|tab))$");
     private static final Pattern DOCUMENT_FILE = Pattern.compile("(?i)\\.((nd|geo)?jsonl?|xml|rss|atom)$");
 
     /** Formats that Rowtap does not read, by how their files start. */
@@ -80,13 +79,13 @@ public final class FormatGuess {
 
     private static String ofText(String start, Body.Label label) {
         Matcher media = MEDIA_TYPE.matcher(label.mediaType());
-        String claimed =
-                media.find() ? media.group() : TABLE_FILE.matcher(label.file()).find() ? "csv" : "";
+        Matcher table = TABLE_FILE.matcher(label.file());
+        boolean namedAsTable = table.find();
+        String claimed = media.find() ? media.group() : namedAsTable ? "csv" : "";
         boolean unlabelled =
                 claimed.isEmpty() && !DOCUMENT_FILE.matcher(label.file()).find();
         if (claimed.equals("csv") || claimed.equals("tab-separated")) {
-            boolean saysTabs = claimed.equals("tab-separated")
-                    || TAB_FILE.matcher(label.file()).find();
+            boolean saysTabs = claimed.equals("tab-separated") || (namedAsTable && table.group("tabs") != null);
             return saysTabs && start.contains("\t") ? "tsv" : "csv";
         } else if (isXml(start)) {
             return "xml";

@@ -16,8 +16,6 @@ import java.util.stream.Stream;
 /** Finds the header among the first lines of a file, below any title. Where two lines could be it, it refuses. */
 public final class HeaderGuess {
     private static final Pattern RULE = Pattern.compile("[-=+ ]{4,}");
-    private static final Pattern DIGIT = Pattern.compile("\\d");
-    private static final int PLAIN_LENGTH = 40;
 
     private HeaderGuess() {}
 
@@ -149,10 +147,15 @@ public final class HeaderGuess {
     }
 
     static boolean isValue(String field) {
-        // Plain numbers and ISO dates come first, as they are told without patterns.
-        return Numbers.isPlain(field, PLAIN_LENGTH, true)
-                || (DIGIT.matcher(field).find()
-                        && (Dates.parse(field.strip(), Dates.Order.DMY) != null
-                                || Numbers.parse(field, Numbers.Decimals.COMMA) != null));
+        return hasDigit(field) && (Numbers.isNumber(field) || Dates.parse(field.strip(), Dates.Order.DMY) != null);
+    }
+
+    private static boolean hasDigit(String field) {
+        for (int i = 0; i < field.length(); i++) {
+            if (field.charAt(i) >= '0' && field.charAt(i) <= '9') {
+                return true;
+            }
+        }
+        return false;
     }
 }

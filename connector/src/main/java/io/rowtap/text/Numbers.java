@@ -103,6 +103,11 @@ public final class Numbers {
         return value == null || Math.abs(value.scale()) > MAX_SCALE ? null : value;
     }
 
+    /** Whether the text is a number with a point or a comma before its decimals. */
+    public static boolean isNumber(String text) {
+        return isPlain(text, MAX_LENGTH, true) || parse(text, Decimals.COMMA) != null;
+    }
+
     /** Whether the text is a number only once the decimal separator is known. */
     public static boolean ambiguous(String text, Decimals decimals) {
         return parse(text, decimals) == null && parse(text, Decimals.POINT) != null;
