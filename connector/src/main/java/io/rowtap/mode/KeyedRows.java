@@ -72,8 +72,12 @@ final class KeyedRows {
             return asTop ? ofTop : last;
         }
         ofTop = rows == null ? Comparison.UNKNOWN : rows.add(ready, version, rank, occasion);
-        if (children != null && ready.problem() == null && ofTop != Comparison.OUTDATED) {
-            children.begin(ready);
+        if (children != null && ready.problem() == null) {
+            if (ofTop == Comparison.ABSENT) {
+                children.beginAbsent(ready);
+            } else if (ofTop != Comparison.OUTDATED) {
+                children.begin(ready);
+            }
         }
         return ofTop;
     }

@@ -24,6 +24,8 @@ import java.util.function.Consumer;
  * names its top row, as a child with an id of its own can move.
  */
 public final class Children {
+    /** The version of a child that was sent as a tombstone, and so needs none when it goes. */
+    private static final long FLAGGED_VERSION = 1;
 
     private record ChildId(String table, String id) {}
 
@@ -83,6 +85,15 @@ public final class Children {
         open = true;
     }
 
+    /** Starts on a top row that the sink lacks. That is stored at once, so its children count as unsent even after a crash. */
+    public void beginAbsent(Row top) {
+        begin(top);
+        if (!wasKnown) {
+            state.put(entryOf(0), value.clear().count(0));
+            wasKnown = true;
+        }
+    }
+
     /** Remembers a child. How it compares is unknown unless its top row's children had been remembered before. */
     public Comparison add(Row child, long version) {
         if (!open) {
@@ -92,9 +103,9 @@ public final class Children {
             // Its id may have changed with its bad value, so any that is missing could be this one.
             given.set(0, known.size());
         }
-        Child now = new Child(idOf(child), version);
+        Child now = new Child(idOf(child), child.deleted() && child.problem() == null ? FLAGGED_VERSION : version);
         int number = numbers.computeIfAbsent(now.name, name -> known.size());
-        boolean differs = number == known.size() || known.get(number).version != version;
+        boolean differs = number == known.size() || known.get(number).version != now.version;
         given.set(number);
         if (differs) {
             write(number, now);
@@ -150,7 +161,7 @@ public final class Children {
         if (owner != null && !moved) {
             state.remove(key);
         }
-        if (deletes && !moved && !gone.name.id.isEmpty()) {
+        if (deletes && !moved && gone.version != FLAGGED_VERSION && !gone.name.id.isEmpty()) {
             Layout layout = keyLayouts.computeIfAbsent(
                     gone.name.table,
                     table -> new Layout(table, List.of(new Column("_id", ColumnType.STRING).named("_id", true))));

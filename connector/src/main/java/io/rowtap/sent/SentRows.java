@@ -274,7 +274,7 @@ public final class SentRows {
      * it counts against no key, and the count of two starts anew.
      *
      * @param leaving is given each deleted key while the state still has it, so that a crash cannot orphan its children
-     * @param tombstones is given each deleted key, when the state no longer has it
+     * @param tombstones is given each key that is deleted by its absence, when the state no longer has it
      * @return whether a deletion has come nearer or been called off, which a restart should know
      */
     public boolean endCount(Consumer<Row> leaving, Consumer<Row> tombstones) {
@@ -294,12 +294,14 @@ public final class SentRows {
                 someAreMissing = seen > 0;
                 presenceChanged = true;
             } else if (seen > 0) {
-                Optional<Row> gone = deletes && was == Presence.MISSING && parts.oneByte() == GOOD
+                // A flagged row has had its tombstone, but a crash may have come before those of its children.
+                boolean flagged = was == Presence.DELETED;
+                Optional<Row> gone = (deletes || flagged) && parts.oneByte() == GOOD
                         ? Optional.of(tombstone(parts))
                         : Optional.empty();
                 gone.ifPresent(leaving);
                 state.remove(absent);
-                gone.ifPresent(tombstones);
+                gone.filter(unused -> !flagged).ifPresent(tombstones);
             }
         });
         return (deletes || seesPart) && presenceChanged;

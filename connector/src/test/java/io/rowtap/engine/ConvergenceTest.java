@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What sweeps and changed parents must not miss. */
 class ConvergenceTest {
@@ -87,8 +89,9 @@ class ConvergenceTest {
         assertThat(nextDay(rig)).isEmpty();
     }
 
-    @Test
-    void aTopRowThatReturnsAfterItsTombstoneBringsItsChildren() {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2})
+    void aTopRowThatReturnsAfterItsTombstoneBringsItsChildren(int recordsBeforeACrash) {
         String first = FakeApi.json("{'id':1,'at':'2024-03-01T00:00:00Z','lines':[{'sku':'A'}]}");
         String second = FakeApi.json("{'id':2,'at':'2024-03-02T00:00:00Z','lines':[{'sku':'B'}]}");
         Rig rig = carts("incremental.column=at", SWEEP_DAILY, "deletes=true");
@@ -98,8 +101,31 @@ class ConvergenceTest {
         nextDay(rig);
         nextDay(rig);
         api.always("{\"carts\":" + list(first, second) + "}");
-        rig.runRows();
+        int before = rig.sent.size();
+        rig.run();
+        rig.crashAfter(before + recordsBeforeACrash).run();
         assertThat(rig.topic("c.lines")).extracting(Row::deleted).containsExactly(false, false, true, false);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theChildOfAFlaggedRowThatIsThenPurgedGetsOneTombstone(boolean crashesBeforeIt) {
+        Rig rig = carts("mode=changes", "deletes=true", "delete.path=state=gone");
+        String carts = "{'carts':[{'id':1,'state':'open','lines':[]}%s]}";
+        String second = ",{'id':2,'state':'%s','lines':[{'sku':'B'}]}";
+        api.always(FakeApi.json(carts, FakeApi.json(second, "open")));
+        rig.run();
+        int before = rig.sent.size();
+        api.always(FakeApi.json(carts, FakeApi.json(second, "gone")));
+        rig.run();
+        if (crashesBeforeIt) {
+            rig.crashAfter(before + 1);
+        }
+        api.always(FakeApi.json(carts, ""));
+        rig.run();
+        rig.run();
+        assertThat(rig.topic("c.carts")).extracting(Row::deleted).containsExactly(false, false, true);
+        assertThat(rig.topic("c.lines")).extracting(Row::deleted).containsExactly(false, true);
     }
 
     @Test
