@@ -103,8 +103,9 @@ public final class Numbers {
         return value == null || Math.abs(value.scale()) > MAX_SCALE ? null : value;
     }
 
-    /** Whether the text is a number with a point or a comma before its decimals. */
+    /** Whether {@link #parse} reads the text where decimals may follow a comma, as it does {@code 1.5} and {@code 1,5}. */
     public static boolean isNumber(String text) {
+        // The first test only spares the usual numbers the patterns.
         return isPlain(text, MAX_LENGTH, true) || parse(text, Decimals.COMMA) != null;
     }
 

@@ -219,6 +219,7 @@ class WarehouseIT {
                     .get();
             producer.abortTransaction();
 
+            // The topic has one partition, so the sink has passed the tombstone once it has this row.
             rows = "{'id':1},{'id':2}";
             awaitRows("SELECT id FROM aborted_orders", "1", "2");
         }
