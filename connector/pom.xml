@@ -203,6 +203,18 @@
       <version>3.13.0</version>
     </dependency>
     <dependency>
+      <groupId>com.hierynomus</groupId>
+      <artifactId>sshj</artifactId>
+      <version>0.41.2</version>
+      <exclusions>
+        <!-- Its 10 MB would only decrypt private keys, which JSch does. -->
+        <exclusion>
+          <groupId>org.bouncycastle</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.github.mwiede</groupId>
       <artifactId>jsch</artifactId>
       <version>2.28.8</version>
@@ -447,6 +459,37 @@
                 <format>XML</format>
               </outputFormats>
             </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Other tests need Bouncy Castle, which the SSH libraries use where they find it. The plugin does not have it. -->
+    <profile>
+      <id>ssh-as-shipped</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>ssh</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/SftpLoginTest.java</include>
+                  </includes>
+                  <reportNameSuffix>as-shipped</reportNameSuffix>
+                  <classpathDependencyExcludes>org.bouncycastle:*</classpathDependencyExcludes>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

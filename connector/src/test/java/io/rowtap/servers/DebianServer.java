@@ -57,7 +57,7 @@ public final class DebianServer extends ServedFolder {
         this(kind, newestTls, "");
     }
 
-    /** OpenSSH with one more line in its sshd_config. */
+    /** OpenSSH with more lines in its sshd_config, which win over the others. */
     public static DebianServer openSshWith(String line) {
         return new DebianServer(Kind.OPENSSH, "TLSv1.3", line);
     }
@@ -190,7 +190,7 @@ public final class DebianServer extends ServedFolder {
                 port,
                 write(home, "host", HOST.privateKeyPkcs8Pem()),
                 write(home, "clients", PublicKeyEntry.toString(CLIENT.keyPair().getPublic())));
-        String config = write(home, "sshd_config", settings + line + "\n");
+        String config = write(home, "sshd_config", line + "\n" + settings);
         Path sshd = Files.copy(packages.resolve("sbin/sshd"), home.resolve("sshd"));
         UserPrincipal owner =
                 home.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(ACCOUNT);

@@ -1,14 +1,19 @@
 package io.rowtap.servers;
 
+import java.nio.file.Path;
 import java.security.KeyPair;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import okhttp3.tls.HeldCertificate;
 import org.apache.sshd.common.config.keys.KeyUtils;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
 import org.apache.sshd.common.file.virtualfs.VirtualFileSystemFactory;
 import org.apache.sshd.common.keyprovider.KeyPairProvider;
 import org.apache.sshd.server.SshServer;
+import org.apache.sshd.server.channel.ChannelSession;
+import org.apache.sshd.server.command.Command;
+import org.apache.sshd.sftp.server.SftpSubsystem;
 import org.apache.sshd.sftp.server.SftpSubsystemFactory;
 
 /** Apache MINA's SSH server. It takes the password or the client key. */
@@ -36,6 +41,21 @@ public final class SftpStoreServer extends ServedFolder {
         server.setFileSystemFactory(new VirtualFileSystemFactory(folder.root()));
         setUp.accept(server, sftp);
         Io.run(server::start);
+    }
+
+    /** One whose SFTP is a test's own subclass. */
+    public static SftpStoreServer with(BiFunction<ChannelSession, SftpSubsystemFactory, SftpSubsystem> subsystem) {
+        return new SftpStoreServer((server, sftp) -> server.setSubsystemFactories(List.of(new SftpSubsystemFactory() {
+            @Override
+            public Command createSubsystem(ChannelSession channel) {
+                return subsystem.apply(channel, sftp);
+            }
+        })));
+    }
+
+    /** Where a file is kept. */
+    public Path local(String path) {
+        return folder.root().resolve(path);
     }
 
     /** The host's key as in an OpenSSH .pub file. */

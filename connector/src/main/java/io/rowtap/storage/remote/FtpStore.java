@@ -201,7 +201,7 @@ final class FtpStore extends ServerStore<FTPClient> {
     }
 
     @Override
-    InputStream open(FTPClient ftp, String path) throws IOException {
+    InputStream open(FTPClient ftp, String path, long size) throws IOException {
         return receive(ftp, "RETR", path, "Check that the user may read " + RawNames.text(path) + ", or rename it");
     }
 

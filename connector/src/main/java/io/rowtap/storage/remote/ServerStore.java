@@ -74,8 +74,12 @@ abstract class ServerStore<C> implements Store {
     /** The whole listing, or a failure. The prefix is text, and not raw. */
     abstract List<Entry> list(C connection, String folder, String prefix) throws IOException;
 
-    /** Closing the stream must throw if the connection cannot be used again. */
-    abstract InputStream open(C connection, String path) throws IOException;
+    /**
+     * Closing the stream must throw if the connection cannot be used again.
+     *
+     * @param size the one that the file was listed with. The stream still ends where the file now does
+     */
+    abstract InputStream open(C connection, String path, long size) throws IOException;
 
     /** The folder that a path which starts with {@code /~} is in. */
     abstract String home(C connection) throws IOException;
@@ -137,11 +141,11 @@ abstract class ServerStore<C> implements Store {
 
     /** Makes one attempt. The stream has a connection to itself until it is closed. */
     InputStream content(String path, long size) {
-        return attempt(connection -> transfer(connection, path));
+        return attempt(connection -> transfer(connection, path, size));
     }
 
-    private InputStream transfer(C connection, String path) throws IOException {
-        return new FilterInputStream(open(connection, path)) {
+    private InputStream transfer(C connection, String path, long size) throws IOException {
+        return new FilterInputStream(open(connection, path, size)) {
             private boolean closed;
 
             /** A transfer that was cut short shows in its size, so a failure here concerns only the connection. */

@@ -1,85 +1,127 @@
 package io.rowtap.storage.remote;
 
-import com.jcraft.jsch.ChannelSftp;
-import com.jcraft.jsch.JSchException;
-import com.jcraft.jsch.Session;
-import com.jcraft.jsch.SftpException;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.hierynomus.sshj.sftp.RemoteResourceSelector;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Deque;
-import java.util.concurrent.ConcurrentLinkedDeque;
+import java.net.SocketTimeoutException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import net.schmizz.concurrent.Promise;
+import net.schmizz.sshj.sftp.FileAttributes;
+import net.schmizz.sshj.sftp.OpenMode;
+import net.schmizz.sshj.sftp.PacketType;
+import net.schmizz.sshj.sftp.RemoteDirectory;
+import net.schmizz.sshj.sftp.RemoteResourceInfo;
+import net.schmizz.sshj.sftp.Request;
+import net.schmizz.sshj.sftp.Response;
+import net.schmizz.sshj.sftp.Response.StatusCode;
+import net.schmizz.sshj.sftp.SFTPEngine;
+import net.schmizz.sshj.sftp.SFTPException;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
-/** An SSH session with its SFTP channels. Each channel does one thing at a time. */
+/** An SSH connection with one SFTP channel, on which several threads may have requests under way. Paths are raw. */
 final class SftpLogin {
-    /** Each takes 32 KB of a further channel's buffer, and a small file gains little from more. */
-    private static final int FURTHER_READS = 4;
+    private static final int LAST_REPLY_MS = 1000;
 
-    /** The library waits it out if the server hangs up, and a table can do without a further channel. */
-    private static final int FURTHER_TIMEOUT_MS = 3000;
-
-    /** For whoever has the login alone. */
-    final ChannelSftp first;
-
-    private final Session ssh;
-
-    private final Deque<ChannelSftp> free = new ConcurrentLinkedDeque<>();
+    private final SshConnection ssh;
+    private final SFTPEngine sftp;
+    private final AtomicInteger reading = new AtomicInteger();
     private volatile boolean shared;
+    private volatile @Nullable Promise<Response, SFTPException> lastClose;
 
-    /** @param reads how many the first channel may have under way */
-    SftpLogin(Session ssh, int reads, int timeoutMs) throws JSchException {
+    /** @param timeoutMs for each reply; 0 for none */
+    SftpLogin(SshConnection ssh, SFTPEngine sftp, int timeoutMs) {
         this.ssh = ssh;
-        this.first = open(reads, timeoutMs);
-        free.push(first);
+        this.sftp = sftp;
+        sftp.setTimeoutMs(timeoutMs);
     }
 
-    private ChannelSftp open(int reads, int timeoutMs) throws JSchException {
-        ChannelSftp sftp = (ChannelSftp) ssh.openChannel("sftp");
-        if (sftp == null) {
-            throw new JSchException("the server has hung up");
+    /** {@code UNKNOWN} unless the failure is the server's reply. */
+    static StatusCode statusOf(IOException e) {
+        return e instanceof SFTPException failure ? failure.getStatusCode() : StatusCode.UNKNOWN;
+    }
+
+    /** Makes the library's timeout the one that all other connections have. */
+    static IOException plainly(IOException e) {
+        return e.getCause() instanceof TimeoutException ? new SocketTimeoutException() : e;
+    }
+
+    String home() throws IOException {
+        return sftp.canonicalize(".");
+    }
+
+    FileAttributes stat(String path) throws IOException {
+        return sftp.stat(path);
+    }
+
+    /** Without {@code .} and {@code ..}. */
+    List<RemoteResourceInfo> list(String folder) throws IOException {
+        byte[] handle = handleOf(sftp.newRequest(PacketType.OPENDIR).putString(folder, RawNames.CHARSET));
+        List<RemoteResourceInfo> entries = new RemoteDirectory(sftp, folder, handle).scan(RemoteResourceSelector.ALL);
+        release(handle);
+        return entries;
+    }
+
+    InputStream open(String path, long size) throws IOException {
+        byte[] handle = handleOf(sftp.newRequest(PacketType.OPEN)
+                .putString(path, RawNames.CHARSET)
+                .putUInt32(OpenMode.toMask(Set.of(OpenMode.READ)))
+                .putFileAttributes(FileAttributes.EMPTY));
+        return new SftpDownload(sftp, handle, size, () -> release(handle));
+    }
+
+    private byte[] handleOf(Request open) throws IOException {
+        Response reply = sftp.request(open).retrieve(sftp.getTimeoutMs(), MILLISECONDS);
+        return reply.ensurePacketTypeIs(PacketType.HANDLE).readBytes();
+    }
+
+    /** Does not wait for the reply, which says nothing of what was read. */
+    private void release(byte[] handle) throws IOException {
+        lastClose = sftp.request(sftp.newRequest(PacketType.CLOSE).putString(handle));
+    }
+
+    /** Gives one byte more if the file has grown. A failure that is no reply of the server ends the login. */
+    byte[] read(String path, int size) throws IOException {
+        if (reading.incrementAndGet() > 1) {
+            shared = true;
         }
-        sftp.setBulkRequests(reads);
-        sftp.connect(timeoutMs);
-        sftp.setFilenameEncoding(RawNames.CHARSET);
-        return sftp;
-    }
-
-    /** Reads up to so many bytes of a file, on a further channel if all are busy. One that fails is closed. */
-    byte[] read(String quotedPath, int most) throws IOException, SftpException {
-        ChannelSftp sftp = freeChannel();
-        byte[] content;
-        try (InputStream in = sftp.get(quotedPath)) {
-            content = in.readNBytes(most);
-        } catch (IOException | SftpException | RuntimeException e) {
-            sftp.disconnect();
+        try (InputStream in = open(path, size)) {
+            return in.readNBytes(size + 1);
+        } catch (IOException e) {
+            if (statusOf(e) == StatusCode.UNKNOWN) {
+                IOUtils.closeQuietly(ssh);
+            }
             throw e;
-        }
-        free.push(sftp);
-        return content;
-    }
-
-    private ChannelSftp freeChannel() throws IOException {
-        ChannelSftp sftp = free.poll();
-        if (sftp != null) {
-            return sftp;
-        }
-        shared = true;
-        try {
-            return open(FURTHER_READS, FURTHER_TIMEOUT_MS);
-        } catch (JSchException e) {
-            throw new IOException(e.getMessage(), e);
+        } finally {
+            reading.decrementAndGet();
         }
     }
 
-    /** Whether the server has been asked for a further channel. */
+    /** Whether it has ever had two files open. */
     boolean isShared() {
         return shared;
     }
 
     boolean isFit() {
-        return first.isConnected();
+        return ssh.isConnected() && sftp.getSubsystem().isOpen();
     }
 
+    /** Lets the server close the last file first, or its log would show a broken transfer. The caller does not wait for that. */
     void close() {
-        ssh.disconnect();
+        Promise<Response, SFTPException> awaited = lastClose;
+        if (awaited == null || awaited.isFulfilled()) {
+            IOUtils.closeQuietly(ssh);
+            return;
+        }
+        Closeable await = () -> awaited.tryRetrieve(LAST_REPLY_MS, MILLISECONDS);
+        Thread leaving = new Thread(() -> IOUtils.closeQuietly(await, ssh), "rowtap-sftp-logout");
+        leaving.setDaemon(true);
+        leaving.start();
     }
 }

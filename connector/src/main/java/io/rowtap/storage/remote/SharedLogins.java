@@ -11,8 +11,8 @@ import java.util.Optional;
  * use. Such a transfer runs to its end without its reader, so whoever waits here does not wait for ever.
  */
 final class SharedLogins {
-    /** A small file takes five round trips, where HTTP takes one. OpenSSH allows ten channels by default. */
-    private static final int CHANNELS = 5;
+    /** A small file's time is all round trips, which transfers side by side wait out together. */
+    private static final int TRANSFERS_PER_LOGIN = 5;
 
     private final ServerStore<SftpLogin> pool;
     private final int most;
@@ -21,7 +21,7 @@ final class SharedLogins {
     /** These count those that are still logging in, too. */
     private int borrowed;
 
-    private int channels = CHANNELS;
+    private int perLogin = TRANSFERS_PER_LOGIN;
 
     SharedLogins(ServerStore<SftpLogin> pool, int most) {
         this.pool = pool;
@@ -29,13 +29,13 @@ final class SharedLogins {
     }
 
     /** How many transfers one login may have. */
-    synchronized int channels() {
-        return channels;
+    synchronized int perLogin() {
+        return perLogin;
     }
 
-    /** For good, as servers refuse a further channel in too many ways to tell that from a passing failure. */
+    /** For good, as servers refuse a second open file in too many ways to tell that from a passing failure. */
     synchronized void stopSharing() {
-        channels = 1;
+        perLogin = 1;
     }
 
     /** Gives a login with room for one more transfer, which must {@link #leave} it. */
@@ -57,7 +57,7 @@ final class SharedLogins {
         while (borrowed == most) {
             Optional<SftpLogin> leastBusy = transfers.entrySet().stream()
                     .filter(login ->
-                            login.getValue() < channels && login.getKey().isFit())
+                            login.getValue() < perLogin && login.getKey().isFit())
                     .min(Map.Entry.comparingByValue())
                     .map(Map.Entry::getKey);
             if (leastBusy.isPresent()) {

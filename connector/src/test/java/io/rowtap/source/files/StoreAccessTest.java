@@ -8,11 +8,9 @@ import io.rowtap.engine.Rig;
 import io.rowtap.servers.AzuriteServer;
 import io.rowtap.servers.DriveFake;
 import io.rowtap.servers.FtpStoreServer;
-import io.rowtap.servers.SftpStoreServer;
 import io.rowtap.servers.StoreServer;
 import java.io.ByteArrayOutputStream;
 import java.util.Map;
-import okhttp3.tls.HeldCertificate;
 import org.dhatim.fastexcel.Workbook;
 import org.junit.jupiter.api.Test;
 
@@ -25,25 +23,6 @@ class StoreAccessTest {
         return Rig.table(server.uri("a.csv"), "")
                 .set(server.settings().toArray(String[]::new))
                 .set(settings);
-    }
-
-    @Test
-    void sftpTrustsOnlyTheHostKeyThatIsNamed() throws Exception {
-        try (SftpStoreServer server = new SftpStoreServer()) {
-            String fingerprint = table(server).config.get("sftp.host.key");
-            assertThat(table(server, "sftp.host.key=").failure()).contains(fingerprint, "sftp.host.key");
-            assertThat(table(server, "sftp.host.key=SHA256:" + "A".repeat(43)).failure())
-                    .contains(fingerprint);
-            assertThat(table(
-                                    server,
-                                    "sftp.host.key=" + server.hostKeyLine(),
-                                    "password=",
-                                    "sftp.private.key=" + server.clientKeyPem())
-                            .ids())
-                    .containsExactly(1L);
-            assertThat(table(server, "table.t.uri=" + server.uri("~/*.csv")).ids())
-                    .containsExactly(1L);
-        }
     }
 
     @Test
@@ -114,15 +93,6 @@ class StoreAccessTest {
             server.putSheet("Budget", bytes.toByteArray());
             assertThat(table(server, "table.t.uri=" + server.uri("Budget")).ids())
                     .containsExactly(7L);
-        }
-    }
-
-    @Test
-    void anEllipticKeyWithoutItsPublicPartIsRefusedWithTheWayToMendIt() throws Exception {
-        String key = new HeldCertificate.Builder().ecdsa256().build().privateKeyPkcs8Pem();
-        try (SftpStoreServer server = new SftpStoreServer()) {
-            assertThat(table(server, "sftp.private.key=" + key).problems())
-                    .contains("sftp.private.key", "ssh-keygen -p");
         }
     }
 }

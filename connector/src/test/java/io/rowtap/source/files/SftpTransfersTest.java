@@ -2,6 +2,7 @@ package io.rowtap.source.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.rowtap.engine.Rig;
 import io.rowtap.servers.DebianServer;
@@ -12,6 +13,7 @@ import java.io.InterruptedIOException;
 import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -19,52 +21,76 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.sshd.common.channel.Channel;
-import org.apache.sshd.common.channel.ChannelListener;
 import org.apache.sshd.common.session.Session;
 import org.apache.sshd.common.session.SessionListener;
-import org.apache.sshd.core.CoreModuleProperties;
-import org.apache.sshd.server.SshServer;
+import org.apache.sshd.server.channel.ChannelSession;
 import org.apache.sshd.server.session.ServerSession;
+import org.apache.sshd.sftp.common.SftpConstants;
 import org.apache.sshd.sftp.server.FileHandle;
 import org.apache.sshd.sftp.server.Handle;
 import org.apache.sshd.sftp.server.SftpEventListener;
+import org.apache.sshd.sftp.server.SftpSubsystem;
+import org.apache.sshd.sftp.server.SftpSubsystemFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Small files come over several channels of one login, where the server allows that. */
+/** Small files come side by side over one login, where the server allows that. */
 @Timeout(60)
-class SftpChannelsTest {
+class SftpTransfersTest {
     private static final int FILES = 40;
 
     private final Set<Session> logins = ConcurrentHashMap.newKeySet();
-    private final AtomicInteger furtherChannels = new AtomicInteger();
 
     private interface FileHook {
         void run(ServerSession login, String name) throws IOException, InterruptedException;
     }
 
-    /** @param further is told of each channel after a login's first */
-    private void watch(SshServer server, ChannelListener further) {
-        server.addChannelListener(new ChannelListener() {
-            @Override
-            public void channelInitialized(Channel channel) {
-                if (!logins.add(channel.getSession())) {
-                    furtherChannels.incrementAndGet();
-                    further.channelInitialized(channel);
-                }
+    private enum Refusal {
+        FAILS,
+        DENIES,
+        HANGS_UP
+    }
+
+    /** The server answers a login's requests one by one, so only their arrival shows how many are under way. */
+    private abstract static class OpenWatcher extends SftpSubsystem {
+        OpenWatcher(ChannelSession channel, SftpSubsystemFactory sftp) {
+            super(channel, sftp);
+        }
+
+        abstract void askedFor(ServerSession login);
+
+        /** @param open how many files the login has open already */
+        abstract void opening(int open) throws IOException, InterruptedException;
+
+        @Override
+        public int data(ChannelSession channel, byte[] request, int start, int length) throws IOException {
+            if (request[start + Integer.BYTES] == SftpConstants.SSH_FXP_OPEN) {
+                askedFor(getServerSession());
             }
-        });
+            return super.data(channel, request, start, length);
+        }
+
+        @Override
+        protected String doOpen(int id, String path, int flags, int access, Map<String, Object> attributes)
+                throws IOException {
+            try {
+                opening(handles.size());
+            } catch (InterruptedException e) {
+                throw new InterruptedIOException();
+            }
+            return super.doOpen(id, path, flags, access, attributes);
+        }
     }
 
     private SftpStoreServer beforeEachFile(FileHook hook) {
         return new SftpStoreServer((server, sftp) -> {
-            watch(server, ChannelListener.EMPTY);
             sftp.addSftpEventListener(new SftpEventListener() {
                 @Override
                 public void opening(ServerSession login, String id, Handle handle) throws IOException {
+                    logins.add(login);
                     try {
                         if (handle instanceof FileHandle) {
                             hook.run(login, handle.getFile().getFileName().toString());
@@ -96,17 +122,24 @@ class SftpChannelsTest {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 3})
-    void fiveFilesAreOpenAtOnceOnEachLogin(int concurrency) {
-        CountDownLatch open = new CountDownLatch(5 * concurrency);
+    void fiveFilesAreAskedForAtOnceOnEachLogin(int concurrency) {
+        CountDownLatch asked = new CountDownLatch(5 * concurrency);
         AtomicInteger alone = new AtomicInteger();
-        try (SftpStoreServer server = beforeEachFile((login, name) -> {
-            open.countDown();
-            alone.addAndGet(open.await(20, TimeUnit.SECONDS) ? 0 : 1);
+        try (SftpStoreServer server = SftpStoreServer.with((channel, sftp) -> new OpenWatcher(channel, sftp) {
+            @Override
+            void askedFor(ServerSession login) {
+                logins.add(login);
+                asked.countDown();
+            }
+
+            @Override
+            void opening(int open) throws InterruptedException {
+                alone.addAndGet(asked.await(20, TimeUnit.SECONDS) ? 0 : 1);
+            }
         })) {
             assertReadsWithoutRetry(table(server, concurrency), 1, FILES);
             assertThat(alone).hasValue(0);
             assertThat(logins).hasSize(concurrency);
-            assertThat(furtherChannels).hasValue(4 * concurrency);
         }
     }
 
@@ -122,39 +155,61 @@ class SftpChannelsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 3})
-    void aServerWithAChannelLimitIsReadWhole(int concurrency) {
-        try (SftpStoreServer server = new SftpStoreServer((ssh, sftp) -> {
-            watch(ssh, ChannelListener.EMPTY);
-            CoreModuleProperties.MAX_CONCURRENT_CHANNELS.set(ssh, 1);
-        })) {
-            assertIsAskedInTheFirstRunOnly(server, concurrency);
-        }
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {1, 3})
-    void aServerThatHangsUpAtAFurtherChannelIsReadWhole(int concurrency) {
-        ChannelListener hangUp = new ChannelListener() {
+    @CsvSource({"1,FAILS", "3,FAILS", "1,DENIES", "3,DENIES", "1,HANGS_UP", "3,HANGS_UP"})
+    void aServerThatOpensOneFileAtATimeIsReadWholeAndAskedForMoreInTheFirstRunOnly(int concurrency, Refusal refusal) {
+        AtomicInteger refusals = new AtomicInteger();
+        CountDownLatch asked = new CountDownLatch(concurrency + 1);
+        try (SftpStoreServer server = SftpStoreServer.with((channel, sftp) -> new OpenWatcher(channel, sftp) {
             @Override
-            public void channelInitialized(Channel channel) {
-                channel.getSession().close(true);
+            void askedFor(ServerSession login) {
+                asked.countDown();
             }
-        };
-        try (SftpStoreServer server = new SftpStoreServer((ssh, sftp) -> watch(ssh, hangUp))) {
-            assertIsAskedInTheFirstRunOnly(server, concurrency);
+
+            @Override
+            void opening(int open) throws IOException, InterruptedException {
+                asked.await();
+                if (open > 0) {
+                    refusals.incrementAndGet();
+                    if (refusal == Refusal.HANGS_UP) {
+                        getServerSession().close(true);
+                    }
+                    throw refusal == Refusal.DENIES ? new AccessDeniedException("busy") : new IOException("busy");
+                }
+            }
+        })) {
+            Rig rig = table(server, concurrency);
+            assertReadsWithoutRetry(rig, 1, FILES);
+            assertThat(refusals.getAndSet(0)).isPositive();
+            for (int id = FILES + 1; id <= 2 * FILES; id++) {
+                put(server, id, 0);
+            }
+            assertReadsWithoutRetry(rig, FILES + 1, 2 * FILES);
+            assertThat(refusals).hasValue(0);
         }
     }
 
-    private void assertIsAskedInTheFirstRunOnly(StoreServer server, int concurrency) {
-        Rig rig = table(server, concurrency);
-        assertReadsWithoutRetry(rig, 1, FILES);
-        assertThat(furtherChannels.getAndSet(0)).isPositive();
-        for (int id = FILES + 1; id <= 2 * FILES; id++) {
-            put(server, id, 0);
+    @Test
+    void everyFileAndFolderIsClosedBeforeItsLoginEnds() {
+        AtomicInteger released = new AtomicInteger();
+        AtomicInteger ended = new AtomicInteger();
+        try (SftpStoreServer server = SftpStoreServer.with((channel, sftp) -> new SftpSubsystem(channel, sftp) {
+            @Override
+            protected void doClose(int id, String handle) throws IOException {
+                super.doClose(id, handle);
+                released.addAndGet(getServerSession().isOpen() ? 1 : 0);
+            }
+
+            @Override
+            protected void closeAllHandles() {
+                super.closeAllHandles();
+                ended.incrementAndGet();
+            }
+        })) {
+            assertReadsWithoutRetry(table(server, 1), 1, FILES);
+            await().until(() -> ended.get() == 1);
+            // The folder is listed twice, as its files are new.
+            assertThat(released).hasValue(FILES + 2);
         }
-        assertReadsWithoutRetry(rig, FILES + 1, 2 * FILES);
-        assertThat(furtherChannels).hasValue(0);
     }
 
     @ParameterizedTest
@@ -162,19 +217,6 @@ class SftpChannelsTest {
     void openSshWithOneChannelIsReadWhole(int concurrency) {
         try (DebianServer server = DebianServer.openSshWith("MaxSessions 1")) {
             assertReadsWithoutRetry(table(server, concurrency), 1, FILES);
-        }
-    }
-
-    @Test
-    void aFileThatIsDeniedOnASharedLoginIsAskedForAlone() {
-        AtomicBoolean denied = new AtomicBoolean();
-        try (SftpStoreServer server = beforeEachFile((login, name) -> {
-            if (furtherChannels.get() > 0 && !denied.getAndSet(true)) {
-                throw new AccessDeniedException(name);
-            }
-        })) {
-            assertReadsWithoutRetry(table(server, 1), 1, FILES);
-            assertThat(denied).isTrue();
         }
     }
 
@@ -205,13 +247,20 @@ class SftpChannelsTest {
 
     @Test
     void aFileThatFoundNoThreadIsStillFetchedAhead() {
-        CountDownLatch thirdOpened = new CountDownLatch(1);
+        CountDownLatch asked = new CountDownLatch(3);
         AtomicBoolean early = new AtomicBoolean();
-        try (SftpStoreServer server = beforeEachFile((login, name) -> {
-            if (name.equals("003.csv")) {
-                thirdOpened.countDown();
-            } else if (name.equals("002.csv")) {
-                early.set(thirdOpened.await(20, TimeUnit.SECONDS));
+        AtomicInteger opened = new AtomicInteger();
+        try (SftpStoreServer server = SftpStoreServer.with((channel, sftp) -> new OpenWatcher(channel, sftp) {
+            @Override
+            void askedFor(ServerSession login) {
+                asked.countDown();
+            }
+
+            @Override
+            void opening(int open) throws InterruptedException {
+                if (opened.incrementAndGet() == 2) {
+                    early.set(asked.await(20, TimeUnit.SECONDS));
+                }
             }
         })) {
             Rig rig = table(server, 1);
@@ -233,9 +282,7 @@ class SftpChannelsTest {
         CountDownLatch failed = new CountDownLatch(1);
         CountDownLatch closed = new CountDownLatch(1);
         try (SftpStoreServer server = beforeEachFile((login, name) -> {
-            if (name.equals("001.csv")) {
-                secondOpened.await();
-            } else if (name.equals("002.csv")) {
+            if (name.equals("002.csv")) {
                 login.addSessionListener(new SessionListener() {
                     @Override
                     public void sessionClosed(Session session) {
@@ -246,8 +293,15 @@ class SftpChannelsTest {
                 failed.await();
             }
         })) {
-            Rig rig = table(server, 1).set("timeout.ms=0");
+            put(server, 2, 0);
             server.put("001.csv", "id,filler\nseven,x\n".getBytes(UTF_8));
+            Rig rig = Rig.table(server.uri(""), "id:long", "concurrency=2", "timeout.ms=0")
+                    .set(server.settings().toArray(String[]::new));
+            Executor threads = rig.fetchers;
+            rig.fetchers = fetch -> {
+                threads.execute(fetch);
+                await().until(() -> secondOpened.getCount() == 0);
+            };
             assertThat(rig.failure()).contains("seven");
             failed.countDown();
             assertThat(closed.await(20, TimeUnit.SECONDS)).isTrue();

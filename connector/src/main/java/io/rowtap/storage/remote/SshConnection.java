@@ -1,0 +1,100 @@
+package io.rowtap.storage.remote;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.rowtap.LocatedException;
+import io.rowtap.RowtapException;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import net.schmizz.sshj.SSHClient;
+import net.schmizz.sshj.connection.ConnectionException;
+import net.schmizz.sshj.connection.channel.direct.Session;
+import net.schmizz.sshj.connection.channel.direct.SessionChannel;
+import net.schmizz.sshj.sftp.SFTPEngine;
+import net.schmizz.sshj.transport.TransportException;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Reaches an SSH server, logs in and starts SFTP, or says why it cannot. */
+final class SshConnection extends SSHClient {
+    /** SFTP sends only what it is asked for, so the server need not wait for leave to send more. */
+    private static final int WINDOW = 1 << 30;
+
+    private final String server;
+    private final HostKeys known;
+
+    /** Why it ended. The library's thread may know that before the caller has begun to wait for it. */
+    private volatile @Nullable String end;
+
+    /** @param timeoutMs for all of {@link #startSftp} */
+    SshConnection(String server, HostKeys known, int timeoutMs) {
+        super(new SshConfig());
+        this.server = server;
+        this.known = known;
+        addHostKeyVerifier(known);
+        setConnectTimeout(timeoutMs);
+        conn.setWindowSize(WINDOW);
+        trans.setDisconnectListener((reason, message) -> end = message);
+    }
+
+    @Override
+    protected void onConnect() throws IOException {
+        getSocket().setTcpNoDelay(true);
+        super.onConnect();
+    }
+
+    /** Throws a {@link LocatedException} for what a retry cannot mend. After any failure it is closed. */
+    SFTPEngine startSftp(String host, int port, SshCredentials credentials) throws IOException {
+        // The library would wait for ever for the first words of SSH and of SFTP.
+        CompletableFuture<Void> inTime = new CompletableFuture<Void>().orTimeout(getConnectTimeout(), MILLISECONDS);
+        var unused = inTime.exceptionally(late -> {
+            IOUtils.closeQuietly(getSocket());
+            return null;
+        });
+        try {
+            connect(host, port);
+            if (!credentials.logIn(this)) {
+                throw refusedLogin();
+            }
+            return new SFTPEngine(this).init();
+        } catch (IOException | RuntimeException e) {
+            String said = Objects.requireNonNullElse(end, RowtapException.describe(e));
+            IOUtils.closeQuietly(this);
+            throw inTime.isDone() ? new SocketTimeoutException() : failure(e, said);
+        } finally {
+            inTime.complete(null);
+        }
+    }
+
+    @Override
+    public Session startSession() throws ConnectionException, TransportException {
+        SessionChannel channel = new SftpChannel(conn);
+        channel.open();
+        return channel;
+    }
+
+    /** Throws what a retry cannot mend, and returns the rest. */
+    private IOException failure(Exception e, String said) {
+        if (e instanceof LocatedException refusal) {
+            throw refusal;
+        } else if (known.refused() != null) {
+            throw new LocatedException(
+                    server + " has the host key " + known.refused()
+                            + ", which sftp.host.key does not name. Ask the server's operator whether it is right, and then set it");
+        } else if (said.matches("(?is).*too many authentication.*")) {
+            throw refusedLogin();
+        } else if (said.startsWith(SshPassword.UNANSWERED) || said.startsWith(SftpChannel.REFUSED)) {
+            throw new LocatedException(server + " " + said);
+        } else if (said.startsWith("Unable to reach a settlement")) {
+            throw new LocatedException(
+                    server + " has no secure algorithm in common with Rowtap: " + RowtapException.excerpt(said));
+        }
+        return new IOException(said, e);
+    }
+
+    private LocatedException refusedLogin() {
+        return new LocatedException(server + " refused the login. Check user, and password or sftp.private.key");
+    }
+}
