@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 /** Finds the header among the first lines of a file, below any title. Where two lines could be it, it refuses. */
 public final class HeaderGuess {
     private static final Pattern RULE = Pattern.compile("[-=+ ]{4,}");
+    private static final Pattern DIGIT = Pattern.compile("\\d");
 
     private HeaderGuess() {}
 
@@ -147,15 +148,7 @@ public final class HeaderGuess {
     }
 
     static boolean isValue(String field) {
-        return hasDigit(field) && (Numbers.isNumber(field) || Dates.parse(field.strip(), Dates.Order.DMY) != null);
-    }
-
-    private static boolean hasDigit(String field) {
-        for (int i = 0; i < field.length(); i++) {
-            if (field.charAt(i) >= '0' && field.charAt(i) <= '9') {
-                return true;
-            }
-        }
-        return false;
+        return DIGIT.matcher(field).find()
+                && (Numbers.isNumber(field) || Dates.parse(field.strip(), Dates.Order.DMY) != null);
     }
 }

@@ -175,6 +175,7 @@ final class Checkpoints implements TrackerStart.Findings {
 
     /** Has the mode end the run, which may send tombstones. */
     Tracker.Loss completeRun(Outcome.Done last) {
+        tracker().afterLastRow();
         return tracker().completeRun(last, run().page());
     }
 

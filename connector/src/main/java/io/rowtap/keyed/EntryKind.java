@@ -8,6 +8,8 @@ public enum EntryKind {
     ROW('r'),
     /** A child of a Relational row. */
     CHILD('c'),
+    /** A Relational row that is flagged as deleted, until its children have had their tombstones too. */
+    FLAGGED('d'),
     /** The mark of a parent or a foreach value. */
     MARK('m'),
     /** A parent or a foreach value that a run has read. */

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares rows with what was sent under their keys: top rows by {@link SentRows}, and their children by {@link Children}. */
 final class KeyedRows {
-
     private final @Nullable SentRows rows;
     private final @Nullable Children children;
     private final Consumer<Row> tombstones;
@@ -38,6 +37,7 @@ final class KeyedRows {
 
         start.state().keepOnly(EntryKind.ROW, any -> rows != null);
         start.state().keepOnly(EntryKind.CHILD, any -> children != null);
+        start.state().keepOnly(EntryKind.FLAGGED, any -> children != null);
     }
 
     Optional<SentRows> rows() {
@@ -101,9 +101,15 @@ final class KeyedRows {
         }
     }
 
+    /** Ends any run. */
+    void endRun() {
+        if (children != null) {
+            children.removeOrphans();
+        }
+    }
+
     /** Ends a run that has read everything, and says whether its state must be stored. */
     boolean endCount(Runnable deleted) {
-
         return requireNonNull(rows)
                 .endCount(top -> Optional.ofNullable(children).ifPresent(all -> all.removeAll(top)), top -> {
                     deleted.run();

@@ -166,6 +166,11 @@ public abstract class Tracker {
         absences.endStream();
     }
 
+    /** Is told that the run has been given its last row. It may send tombstones. */
+    public void afterLastRow() {
+        keyed.endRun();
+    }
+
     /** The state as it is now, to be written out later, on any thread. */
     public abstract Supplier<OffsetFields> snapshot();
 

@@ -66,9 +66,16 @@ public final class Children {
         }
     }
 
-    /** Starts on a top row, whose children follow it. */
+    /** Starts on a top row, whose children follow it. A flagged one's tombstone goes first, so what it leaves to do is stored. */
     public void begin(Row top) {
-        parent = hashOf(idOf(top));
+        load(hashOf(idOf(top)));
+        if (deletes && top.deleted() && known.stream().anyMatch(child -> child.version != FLAGGED_VERSION)) {
+            state.put(flaggedEntry(), value.clear().oneByte(1));
+        }
+    }
+
+    private void load(long top) {
+        parent = top;
         known.clear();
         numbers.clear();
         given.clear();
@@ -89,7 +96,7 @@ public final class Children {
     public void beginAbsent(Row top) {
         begin(top);
         if (!wasKnown) {
-            state.put(entryOf(0), value.clear().count(0));
+            writeCount();
             wasKnown = true;
         }
     }
@@ -125,13 +132,19 @@ public final class Children {
 
     /** All children of the top row have been given. */
     public void end() {
-        for (int number = open ? known.size() - 1 : -1; number >= 0; number--) {
+        if (!open) {
+            return;
+        }
+        for (int number = known.size() - 1; number >= 0; number--) {
             if (!given.get(number)) {
                 remove(number);
             }
         }
-        if (open && !wasKnown && known.isEmpty()) {
-            state.put(entryOf(0), value.clear().count(0));
+        if (!wasKnown && known.isEmpty()) {
+            writeCount();
+        }
+        if (state.get(flaggedEntry()) != null) {
+            state.remove(key);
         }
         open = false;
     }
@@ -143,7 +156,18 @@ public final class Children {
 
     /** A deleted top row takes its children along. */
     public void removeAll(Row top) {
-        begin(top);
+        removeAll(hashOf(idOf(top)));
+    }
+
+    /** Removes the children of each flagged row that was broken off after its tombstone, and that the source no longer has. */
+    public void removeOrphans() {
+        if (state.count(EntryKind.FLAGGED) > 0) {
+            state.forEach(EntryKind.FLAGGED, (entry, parts) -> removeAll(parts.hash()));
+        }
+    }
+
+    private void removeAll(long top) {
+        load(top);
         end();
         state.remove(entryOf(0));
     }
@@ -155,7 +179,7 @@ public final class Children {
             write(number, last);
         }
         state.remove(entryOf(known.size() + 1));
-        state.put(entryOf(0), value.clear().count(known.size()));
+        writeCount();
         BytesReader owner = state.get(ownerOf(gone.name));
         boolean moved = owner != null && owner.hash() != parent;
         if (owner != null && !moved) {
@@ -176,8 +200,16 @@ public final class Children {
             known.set(number, child);
         } else {
             known.add(child);
-            state.put(entryOf(0), value.clear().count(known.size()));
+            writeCount();
         }
+    }
+
+    private void writeCount() {
+        state.put(entryOf(0), value.clear().count(known.size()));
+    }
+
+    private BytesWriter flaggedEntry() {
+        return key.key(EntryKind.FLAGGED).hash(parent);
     }
 
     private BytesWriter entryOf(int number) {

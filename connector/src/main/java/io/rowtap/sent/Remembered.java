@@ -26,7 +26,8 @@ public record Remembered(OffsetFields fields, KeyedState state, boolean inFiles,
 
     /** What is left after a resync: the keys of rows and children, and nothing that would keep a row from being sent. */
     public Remembered onlyKeys() {
-        EnumSet.complementOf(EnumSet.of(EntryKind.ROW, EntryKind.CHILD)).forEach(state::removeAll);
+        EnumSet.complementOf(EnumSet.of(EntryKind.ROW, EntryKind.CHILD, EntryKind.FLAGGED))
+                .forEach(state::removeAll);
         return new Remembered(fields, state, inFiles, true);
     }
 }

@@ -294,7 +294,7 @@ public final class SentRows {
                 someAreMissing = seen > 0;
                 presenceChanged = true;
             } else if (seen > 0) {
-                // A flagged row has had its tombstone, but a crash may have come before those of its children.
+                // A flagged row has had its tombstone, and its children are only to be forgotten.
                 boolean flagged = was == Presence.DELETED;
                 Optional<Row> gone = (deletes || flagged) && parts.oneByte() == GOOD
                         ? Optional.of(tombstone(parts))

@@ -7,9 +7,11 @@ import io.rowtap.row.Row;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What sweeps and changed parents must not miss. */
@@ -108,24 +110,42 @@ class ConvergenceTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void theChildOfAFlaggedRowThatIsThenPurgedGetsOneTombstone(boolean crashesBeforeIt) {
-        Rig rig = carts("mode=changes", "deletes=true", "delete.path=state=gone");
-        String carts = "{'carts':[{'id':1,'state':'open','lines':[]}%s]}";
-        String second = ",{'id':2,'state':'%s','lines':[{'sku':'B'}]}";
-        api.always(FakeApi.json(carts, FakeApi.json(second, "open")));
-        rig.run();
-        int before = rig.sent.size();
-        api.always(FakeApi.json(carts, FakeApi.json(second, "gone")));
-        rig.run();
-        if (crashesBeforeIt) {
-            rig.crashAfter(before + 1);
+    @CsvSource(textBlock = """
+            mode=changes
+            incremental.column=at
+            incremental.column=at sweep.interval.ms=1 deletes=true
+            mode=token incremental.token.path=/sync incremental.param=since
+            """)
+    void eachChildOfAFlaggedRowGetsOneTombstoneWhereverACrashComes(String mode) {
+        String carts = "{'carts':[{'id':1,'at':'2024-03-01T00:00:00Z','state':'open','lines':[]}%s],'sync':'%s'}";
+        String second = ",{'id':2,'at':'2024-03-0%dT00:00:00Z','state':'%s','lines':[{'sku':'A'}%s]}";
+        for (boolean purged : List.of(false, true)) {
+            for (int recordsBeforeACrash = 1; recordsBeforeACrash <= 2; recordsBeforeACrash++) {
+                Rig rig = carts(mode.split(" ")).set("delete.path=state=gone");
+                api.always(FakeApi.json(carts, FakeApi.json(second, 2, "open", FakeApi.json(",{'sku':'B'}")), "a"));
+                rig.run();
+                api.always(FakeApi.json(carts, FakeApi.json(second, 3, "gone", ""), "b"));
+                rig.run();
+                int tombstone = IntStream.range(0, rig.sent.size())
+                        .filter(i -> rig.sent.get(i).row().deleted())
+                        .findFirst()
+                        .orElseThrow();
+                rig.crashAfter(tombstone + recordsBeforeACrash);
+                if (purged) {
+                    api.always(FakeApi.json(carts, "", "c"));
+                }
+                rig.run();
+                String when = (purged ? "purged" : "kept") + " after " + recordsBeforeACrash;
+                assertThat(rig.topic("c.lines"))
+                        .as(when)
+                        .extracting(Row::deleted)
+                        .containsExactly(false, false, true, true);
+                assertThat(rig.topic("c.carts"))
+                        .as(when)
+                        .filteredOn(Row::deleted)
+                        .hasSize(1);
+            }
         }
-        api.always(FakeApi.json(carts, ""));
-        rig.run();
-        rig.run();
-        assertThat(rig.topic("c.carts")).extracting(Row::deleted).containsExactly(false, false, true);
-        assertThat(rig.topic("c.lines")).extracting(Row::deleted).containsExactly(false, true);
     }
 
     @Test
