@@ -2,6 +2,7 @@ package io.rowtap.storage.remote;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.hierynomus.sshj.userauth.certificate.Certificate;
 import java.security.PublicKey;
 import java.util.HashSet;
 import java.util.List;
@@ -47,8 +48,9 @@ final class HostKeys implements HostKeyVerifier {
 
     @Override
     public boolean verify(String host, int port, PublicKey key) {
+        PublicKey plain = key instanceof Certificate<?> certificate ? certificate.getKey() : key;
         String shown = fingerprint(
-                ByteString.of(new Buffer.PlainBuffer().putPublicKey(key).getCompactData()));
+                ByteString.of(new Buffer.PlainBuffer().putPublicKey(plain).getCompactData()));
         refused = fingerprints.contains(shown) ? null : shown;
         return refused == null;
     }

@@ -15,7 +15,7 @@ import net.schmizz.sshj.sftp.Request;
 import net.schmizz.sshj.sftp.Response;
 import net.schmizz.sshj.sftp.SFTPEngine;
 import net.schmizz.sshj.sftp.SFTPException;
-import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes of an open file, which are asked for well before they are read. The library's own streams take a further round trip
@@ -45,7 +45,7 @@ final class SftpDownload extends InputStream {
     private int pieceLength = PIECE;
     private ByteBuffer arrived = ByteBuffer.allocate(0);
     private boolean ended;
-    private boolean failed;
+    private @Nullable IOException failure;
     private boolean closed;
 
     /** @param release closes the handle */
@@ -75,7 +75,7 @@ final class SftpDownload extends InputStream {
 
     /** False at the end of the file. A failure lasts, so that no later read passes over the piece that is missing. */
     private boolean nextPiece(int wanted) throws IOException {
-        if (closed || failed) {
+        if (closed || failure != null) {
             throw new IOException("the transfer has been broken off");
         }
         if (!ended) {
@@ -83,8 +83,8 @@ final class SftpDownload extends InputStream {
                 askAhead(Math.max(PIECES_AHEAD, wanted / PIECE));
                 receive(asked.removeFirst());
             } catch (IOException e) {
-                failed = true;
-                throw SftpLogin.plainly(e);
+                failure = SftpLogin.plainly(e);
+                throw failure;
             }
         }
         return !ended;
@@ -135,10 +135,14 @@ final class SftpDownload extends InputStream {
         if (!closed) {
             closed = true;
             asked.clear();
-            IOUtils.closeQuietly(release, lost -> failed = true);
+            try {
+                release.close();
+            } catch (IOException lost) {
+                failure = lost;
+            }
         }
-        if (failed) {
-            throw new IOException("the transfer has failed");
+        if (failure != null) {
+            throw new IOException(failure.getMessage(), failure);
         }
     }
 }

@@ -8,6 +8,9 @@ import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import net.schmizz.sshj.SSHClient;
 import net.schmizz.sshj.connection.ConnectionException;
 import net.schmizz.sshj.connection.channel.direct.Session;
@@ -21,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class SshConnection extends SSHClient {
     /** SFTP sends only what it is asked for, so the server need not wait for leave to send more. */
     private static final int WINDOW = 1 << 30;
+
+    private static final Pattern MISMATCH = Pattern.compile(
+            "Unable to reach a settlement of [^:]*: \\[(?<ours>.*?)(, ext-info-c.*)?\\] and \\[(?<theirs>.*)\\]");
 
     private final String server;
     private final HostKeys known;
@@ -56,13 +62,13 @@ final class SshConnection extends SSHClient {
         try {
             connect(host, port);
             if (!credentials.logIn(this)) {
-                throw refusedLogin();
+                throw refusedLogin(credentials);
             }
             return new SFTPEngine(this).init();
         } catch (IOException | RuntimeException e) {
             String said = Objects.requireNonNullElse(end, RowtapException.describe(e));
             IOUtils.closeQuietly(this);
-            throw inTime.isDone() ? new SocketTimeoutException() : failure(e, said);
+            throw inTime.isDone() ? new SocketTimeoutException() : failure(e, said, credentials);
         } finally {
             inTime.complete(null);
         }
@@ -76,7 +82,8 @@ final class SshConnection extends SSHClient {
     }
 
     /** Throws what a retry cannot mend, and returns the rest. */
-    private IOException failure(Exception e, String said) {
+    private IOException failure(Exception e, String said, SshCredentials credentials) {
+        Matcher mismatch = MISMATCH.matcher(said);
         if (e instanceof LocatedException refusal) {
             throw refusal;
         } else if (known.refused() != null) {
@@ -84,17 +91,23 @@ final class SshConnection extends SSHClient {
                     server + " has the host key " + known.refused()
                             + ", which sftp.host.key does not name. Ask the server's operator whether it is right, and then set it");
         } else if (said.matches("(?is).*too many authentication.*")) {
-            throw refusedLogin();
-        } else if (said.startsWith(SshPassword.UNANSWERED) || said.startsWith(SftpChannel.REFUSED)) {
+            throw refusedLogin(credentials);
+        } else if (Stream.of(SshConfig.SMALL_GROUP, SshPassword.UNANSWERED, SftpChannel.REFUSED)
+                .anyMatch(said::startsWith)) {
             throw new LocatedException(server + " " + said);
-        } else if (said.startsWith("Unable to reach a settlement")) {
+        } else if (mismatch.matches()) {
+            throw new LocatedException(server + " has no secure algorithm in common with Rowtap. It offers "
+                    + RowtapException.excerpt(mismatch.group("theirs")) + ". Ask its operator to add one of "
+                    + mismatch.group("ours"));
+        } else if (said.startsWith("Indicated packet length")) {
             throw new LocatedException(
-                    server + " has no secure algorithm in common with Rowtap: " + RowtapException.excerpt(said));
+                    server
+                            + " answers with text in place of SFTP, as when the user's shell prints a greeting or refuses logins. Ask its operator");
         }
         return new IOException(said, e);
     }
 
-    private LocatedException refusedLogin() {
-        return new LocatedException(server + " refused the login. Check user, and password or sftp.private.key");
+    private LocatedException refusedLogin(SshCredentials credentials) {
+        return new LocatedException(server + " refused the login. " + credentials.advice());
     }
 }

@@ -10,9 +10,11 @@ import io.rowtap.settings.Settings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.List;
 import net.schmizz.sshj.SSHClient;
 import net.schmizz.sshj.Service;
 import net.schmizz.sshj.common.KeyType;
+import net.schmizz.sshj.userauth.UserAuth;
 import net.schmizz.sshj.userauth.keyprovider.KeyPairWrapper;
 import net.schmizz.sshj.userauth.keyprovider.KeyProvider;
 import net.schmizz.sshj.userauth.method.AuthMethod;
@@ -26,6 +28,9 @@ final class SshCredentials {
     private final @Nullable String password;
     private final @Nullable KeyProvider key;
 
+    /** The ways to log in that the server has named. Any other would count as a failed attempt, or end the connection. */
+    private volatile Collection<String> firstMethods = List.of();
+
     /** Reads the key at once, so that one which cannot be read shows in validation. */
     SshCredentials(String user, @Nullable String password, Settings settings) {
         this.user = user;
@@ -35,7 +40,7 @@ final class SshCredentials {
                 .orElse(null);
     }
 
-    /** JSch reads every form of key with the JDK alone, and sshj only that of OpenSSH. */
+    /** With the JDK alone, sshj cannot decrypt a key in PEM form. So JSch opens each, and hands it over in OpenSSH's. */
     private static KeyProvider readKey(String text, Settings settings) {
         try {
             KeyPair pair = KeyPair.load(new JSch(), text.replace("\\n", "\n").getBytes(UTF_8), null);
@@ -52,18 +57,30 @@ final class SshCredentials {
             // What a wrong passphrase makes of a key can fail in any way.
             throw settings.mistake(
                     StoreSettings.SFTP_KEY,
-                    "it is no private key in PEM, OpenSSH or PuTTY form, or sftp.private.key.password does not open it. "
-                            + "An EC key must hold its public part, which Java's PKCS #8 lacks: ssh-keygen -p -f FILE adds that. "
-                            + "A PuTTY key of version 3 with a passphrase must be exported in OpenSSH form");
+                    "it is no private key that Rowtap can read, or sftp.private.key.password does not open it. Some keys in PKCS #8 or "
+                            + "PuTTY form must be converted to OpenSSH form, by ssh-keygen -p -f FILE or PuTTYgen's export");
         }
     }
 
     /** False if the server refuses. It may want both the key and the password, in either order. */
     boolean logIn(SSHClient ssh) throws IOException {
-        if (key == null && password == null) {
-            return accepts(ssh, new AuthNone());
+        UserAuth auth = ssh.getUserAuth();
+        if (firstMethods.isEmpty()) {
+            if (ask(ssh, new AuthNone())) {
+                return true;
+            }
+            firstMethods = List.copyOf(auth.getAllowedMethods());
         }
-        return acceptsKey(ssh) || acceptsPassword(ssh) || (ssh.getUserAuth().hadPartialSuccess() && acceptsKey(ssh));
+        boolean keyFirst = firstMethods.contains("publickey");
+        return acceptsKey(ssh) || acceptsPassword(ssh) || ((!keyFirst || auth.hadPartialSuccess()) && acceptsKey(ssh));
+    }
+
+    /** What a refusal may be due to. */
+    String advice() {
+        return "Check user, and password or sftp.private.key"
+                + (key == null
+                        ? ""
+                        : ". A key is not used if it is a DSA key, or if the server takes only ssh-rsa signatures");
     }
 
     /** A DSA key is passed over, as it signs only with SHA-1. */
@@ -80,10 +97,12 @@ final class SshCredentials {
     }
 
     private boolean accepts(SSHClient ssh, AuthMethod method) throws IOException {
-        // The server tells them when it first refuses.
-        Collection<String> allowed = ssh.getUserAuth().getAllowedMethods();
+        Collection<String> latest = ssh.getUserAuth().getAllowedMethods();
+        return (latest.isEmpty() ? firstMethods : latest).contains(method.getName()) && ask(ssh, method);
+    }
+
+    private boolean ask(SSHClient ssh, AuthMethod method) throws IOException {
         int timeoutMs = ssh.getTransport().getTimeoutMs();
-        return (allowed.isEmpty() || allowed.contains(method.getName()))
-                && ssh.getUserAuth().authenticate(user, (Service) ssh.getConnection(), method, timeoutMs);
+        return ssh.getUserAuth().authenticate(user, (Service) ssh.getConnection(), method, timeoutMs);
     }
 }

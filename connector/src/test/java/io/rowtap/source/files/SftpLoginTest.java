@@ -10,6 +10,7 @@ import io.rowtap.servers.DebianServer;
 import io.rowtap.servers.SftpStoreServer;
 import io.rowtap.servers.StoreServer;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -21,8 +22,17 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import okhttp3.tls.HeldCertificate;
+import org.apache.sshd.common.SshConstants;
+import org.apache.sshd.common.config.keys.AuthorizedKeyEntry;
+import org.apache.sshd.common.config.keys.KeyUtils;
+import org.apache.sshd.common.io.IoSession;
+import org.apache.sshd.common.kex.BuiltinDHFactories;
+import org.apache.sshd.common.kex.DHGroupData;
 import org.apache.sshd.common.util.buffer.Buffer;
+import org.apache.sshd.common.util.buffer.ByteArrayBuffer;
+import org.apache.sshd.common.util.security.SecurityUtils;
 import org.apache.sshd.core.CoreModuleProperties;
 import org.apache.sshd.server.SshServer;
 import org.apache.sshd.server.auth.UserAuthNoneFactory;
@@ -31,7 +41,10 @@ import org.apache.sshd.server.auth.keyboard.KeyboardInteractiveAuthenticator;
 import org.apache.sshd.server.auth.keyboard.UserAuthKeyboardInteractiveFactory;
 import org.apache.sshd.server.auth.password.PasswordAuthenticator;
 import org.apache.sshd.server.auth.password.PasswordChangeRequiredException;
+import org.apache.sshd.server.kex.DHGEXServer;
 import org.apache.sshd.server.session.ServerSession;
+import org.apache.sshd.server.session.ServerSessionImpl;
+import org.apache.sshd.server.session.SessionFactory;
 import org.apache.sshd.sftp.server.SftpSubsystem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -152,7 +165,7 @@ class SftpLoginTest {
         String key = "sftp.private.key=" + Files.readString(keys.resolve("locked"));
         try (SftpStoreServer server = new SftpStoreServer()) {
             assertThat(table(server, key, "sftp.private.key.password=" + PHRASE).problems())
-                    .contains("must be exported in OpenSSH form");
+                    .contains("PuTTYgen's export");
         }
     }
 
@@ -190,6 +203,81 @@ class SftpLoginTest {
     void aServerMayWantNeither() {
         try (SftpStoreServer server = server(ssh -> ssh.setUserAuthFactories(List.of(UserAuthNoneFactory.INSTANCE)))) {
             assertReads(table(server, "password="));
+            assertReads(table(server));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"password", "keyboard-interactive"})
+    void theServerIsAskedOnceForItsMethodsAndNoOtherIsTried(String method) {
+        List<String> asked = new CopyOnWriteArrayList<>();
+        try (SftpStoreServer server = server(ssh -> {
+            CoreModuleProperties.AUTH_METHODS.set(ssh, method);
+            ssh.setSessionFactory(new SessionFactory(ssh) {
+                @Override
+                protected ServerSessionImpl doCreateSession(IoSession connection) throws Exception {
+                    return new ServerSessionImpl(ssh, connection) {
+                        @Override
+                        protected void doHandleMessage(Buffer message) throws Exception {
+                            Buffer copy = new ByteArrayBuffer(message.getCompactData());
+                            if (copy.getUByte() == SshConstants.SSH_MSG_USERAUTH_REQUEST) {
+                                asked.add(Stream.generate(copy::getString)
+                                        .limit(3)
+                                        .toList()
+                                        .get(2));
+                            }
+                            super.doHandleMessage(message);
+                        }
+                    };
+                }
+            });
+        })) {
+            Rig rig = table(server, "sftp.private.key=" + server.clientKeyPem());
+            assertReads(rig);
+            rig.run();
+            assertThat(asked).containsExactly("none", method, method);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ecdsa", "rsa"})
+    void aServerWithACertificateShowsTheKeyThatItIsFor(String type) throws Exception {
+        run("ssh-keygen -f first -t ed25519", "-N", "");
+        run("ssh-keygen -f host -t " + type, "-N", "");
+        run("ssh-keygen -s first -h -I test -n another.example host.pub");
+        String lines = "HostKey %s\nHostKey %s\nHostCertificate %s"
+                .formatted(published("first"), published("host"), published("host-cert.pub"));
+        String fingerprint = KeyUtils.getFingerPrint(AuthorizedKeyEntry.readAuthorizedKeys(keys.resolve("host.pub"))
+                .get(0)
+                .resolvePublicKey(null, null));
+        try (DebianServer server = DebianServer.openSshWith(lines)) {
+            assertReads(table(server, "sftp.host.key=" + fingerprint));
+            assertThat(table(server, "sftp.host.key=").failure()).contains(fingerprint);
+        }
+    }
+
+    @Test
+    void aWeakGroupThatTheServerChoosesIsRefused() throws IOException {
+        // RFC 2409's group of 1024 bits, as a line of OpenSSH's moduli file.
+        Files.writeString(
+                keys.resolve("moduli"),
+                "20240101000000 2 6 100 1023 2 %X\n".formatted(new BigInteger(DHGroupData.getP1())));
+        try (SftpStoreServer server = server(ssh -> {
+            ssh.setKeyExchangeFactories(List.of(DHGEXServer.newFactory(BuiltinDHFactories.dhgex256)));
+            CoreModuleProperties.MODULI_URL.set(
+                    ssh, keys.resolve("moduli").toUri().toString());
+            SecurityUtils.setMinDHGroupExchangeKeySize(1024);
+        })) {
+            assertThat(table(server).failure()).contains("weak group", "1024 bits");
+        } finally {
+            SecurityUtils.setMinDHGroupExchangeKeySize(0);
+        }
+    }
+
+    @Test
+    void aShellThatPrintsTextFailsTheTableAtOnce() {
+        try (DebianServer server = DebianServer.openSshWith("ForceCommand echo Welcome")) {
+            assertThat(table(server).failure()).contains("answers with text in place of SFTP");
         }
     }
 
@@ -262,7 +350,8 @@ class SftpLoginTest {
     void brokenAlgorithmsAreNotUsed(String line) {
         try (DebianServer server = DebianServer.openSshWith(line)) {
             Rig rig = table(server);
-            assertThat(rig.failure()).contains("no secure algorithm in common", line.replaceFirst(".* ", ""));
+            assertThat(rig.failure())
+                    .contains("no secure algorithm in common", "It offers " + line.replaceFirst(".* ", ""));
             assertThat(rig.waits).isEmpty();
         }
     }
