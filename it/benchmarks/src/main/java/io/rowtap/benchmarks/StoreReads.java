@@ -127,8 +127,15 @@ final class StoreReads implements AutoCloseable {
         writeLarge("5000.csv", 5_000_000_000L);
         Turns.compare("preview, S3, 5 GB, against 500 MB", 2, preview("5000.csv"), preview("500.csv"));
         String query = "query=SELECT * FROM t WHERE id = 1";
+        for (Way way : List.of(byS3, bySftp)) {
+            Turns.compare(
+                    "run, " + way.name + ", 5 GB, against 500 MB",
+                    1,
+                    run(way.to("5000.csv"), query),
+                    run(way.to("500.csv"), query));
+        }
         Turns.compare(
-                "run, S3, 5 GB, against 500 MB", 1, run(byS3.to("5000.csv"), query), run(byS3.to("500.csv"), query));
+                "run, SFTP, 5 GB, against HTTP", 1, run(bySftp.to("5000.csv"), query), run(http.to("5000.csv"), query));
     }
 
     private Turns.Side run(List<String> settings, String... more) {
