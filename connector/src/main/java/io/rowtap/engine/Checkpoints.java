@@ -11,11 +11,13 @@ import io.rowtap.offset.LazyOffset;
 import io.rowtap.offset.Learned;
 import io.rowtap.offset.OffsetFields;
 import io.rowtap.offset.Stamp;
+import io.rowtap.offset.StoredOffsets;
 import io.rowtap.output.Message;
 import io.rowtap.output.RecordBatcher;
 import io.rowtap.plan.TablePlan;
 import io.rowtap.plan.Timetable;
 import io.rowtap.row.Row;
+import io.rowtap.sent.Remembered;
 import io.rowtap.slice.Slice;
 import io.rowtap.source.Outcome;
 import io.rowtap.state.Digest;
@@ -175,7 +177,6 @@ final class Checkpoints implements TrackerStart.Findings {
 
     /** Has the mode end the run, which may send tombstones. */
     Tracker.Loss completeRun(Outcome.Done last) {
-        tracker().afterLastRow();
         return tracker().completeRun(last, run().page());
     }
 
@@ -184,9 +185,10 @@ final class Checkpoints implements TrackerStart.Findings {
         return started;
     }
 
-    /** Forgets all that earlier runs have left. */
-    void startFrom(Tracker fresh) {
-        tracker = fresh;
+    /** Forgets where earlier runs have got to. What was sent stays known, so that children which have gone get their tombstones. */
+    void forgetToken() {
+        Remembered sentRows = new Remembered(new OffsetFields(), blocks.state(), blocks.isInFiles(), false);
+        tracker = plan.mode().tracker(new TrackerStart(sentRows, StoredOffsets.NONE, this));
         position = Position.START.with(run());
         mustClose = true;
     }

@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.rowtap.LocatedException;
 import io.rowtap.mode.Mode;
-import io.rowtap.mode.TrackerStart;
 import io.rowtap.offset.Bookmark;
 import io.rowtap.offset.Cursor;
-import io.rowtap.offset.OffsetFields;
 import io.rowtap.slice.Slice;
 import io.rowtap.source.Outcome;
 import io.rowtap.state.SlicePosition;
@@ -84,6 +82,8 @@ final class Run {
     /** How the last slice ended. */
     Outcome.Done end() {
         table.began();
+        // Before the mark moves, as each tombstone stores it beside a cursor that belongs to the earlier one.
+        checkpoints.tracker().removeOrphans();
         leave(null);
         parents.complete();
         return slicesRead > 1 ? Outcome.Done.of("all " + slicesRead + " slices were read", 0) : last;
@@ -96,7 +96,7 @@ final class Run {
         current = null;
         checkpoints.tracker().endStream(false);
         if (step.action() == Recovery.Action.RESTART_TABLE) {
-            checkpoints.startFrom(table.plan().mode().tracker(TrackerStart.of(new OffsetFields())));
+            checkpoints.forgetToken();
         }
         checkpoints.startOver();
     }

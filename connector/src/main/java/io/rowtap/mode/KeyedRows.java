@@ -101,8 +101,7 @@ final class KeyedRows {
         }
     }
 
-    /** Ends any run. */
-    void endRun() {
+    void removeOrphans() {
         if (children != null) {
             children.removeOrphans();
         }

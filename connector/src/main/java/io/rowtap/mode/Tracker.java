@@ -166,9 +166,9 @@ public abstract class Tracker {
         absences.endStream();
     }
 
-    /** Is told that the run has been given its last row. It may send tombstones. */
-    public void afterLastRow() {
-        keyed.endRun();
+    /** After a run's last row, sends the tombstones that a crash has kept from the children of a deleted row. */
+    public void removeOrphans() {
+        keyed.removeOrphans();
     }
 
     /** The state as it is now, to be written out later, on any thread. */

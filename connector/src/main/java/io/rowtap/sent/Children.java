@@ -159,7 +159,7 @@ public final class Children {
         removeAll(hashOf(idOf(top)));
     }
 
-    /** Removes the children of each flagged row that was broken off after its tombstone, and that the source no longer has. */
+    /** Removes the children of each flagged row that was broken off after its tombstone, and has not come again since. */
     public void removeOrphans() {
         if (state.count(EntryKind.FLAGGED) > 0) {
             state.forEach(EntryKind.FLAGGED, (entry, parts) -> removeAll(parts.hash()));

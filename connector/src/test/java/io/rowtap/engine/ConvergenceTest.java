@@ -6,6 +6,7 @@ import io.rowtap.FakeApi;
 import io.rowtap.row.Row;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -146,6 +147,46 @@ class ConvergenceTest {
                         .hasSize(1);
             }
         }
+    }
+
+    @Test
+    void aCrashAmongTheTombstonesOfOrphansResumesTheRunThatSentThem() {
+        String cart =
+                "{'carts':[{'id':%d,'at':'2024-03-0%dT00:00:00Z','state':'%s','lines':[{'sku':'A'},{'sku':'B'}]}]}";
+        Rig rig = carts("incremental.column=at", "incremental.param=since", "delete.path=state=gone");
+        api.always(FakeApi.json(cart, 1, 1, "open"));
+        rig.run();
+        int before = rig.sent.size();
+        api.always(FakeApi.json(cart, 1, 2, "gone"));
+        rig.run();
+        rig.crashAfter(before + 1);
+        List<String> marks = new CopyOnWriteArrayList<>();
+        api.answer(asked -> {
+            marks.add(asked.param("since"));
+            return FakeApi.json(cart, 2, 9, "open");
+        });
+        rig.run();
+        rig.crashAfter(rig.sent.size() - 1).run();
+        // From a later mark, the run's page would be another.
+        assertThat(marks).hasSizeGreaterThan(1).containsOnly(marks.get(0));
+        assertThat(rig.topic("c.lines")).filteredOn(Row::deleted).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void childrenFollowTheirParentThroughAnExpiredToken(boolean restarts) {
+        String cart = "{'carts':[{'id':1,'lines':[%s]}],'sync':'%s'}";
+        api.inTurn(
+                FakeApi.json(cart, FakeApi.json("{'sku':'A'},{'sku':'B'},{'sku':'C'}"), "a"),
+                FakeApi.status(410, "expired"),
+                FakeApi.json(cart, FakeApi.json("{'sku':'A'},{'sku':'B'}"), "b"),
+                FakeApi.json(cart, FakeApi.json("{'sku':'A'}"), "c"));
+        Rig rig = carts("mode=token", "incremental.token.path=/sync", "incremental.param=since");
+        rig.run();
+        rig.run();
+        assertThat(rig.topic("c.lines")).filteredOn(Row::deleted).hasSize(1);
+        (restarts ? rig.restart() : rig).run();
+        assertThat(rig.topic("c.lines")).filteredOn(Row::deleted).hasSize(2);
     }
 
     @Test
