@@ -24,8 +24,9 @@ final class HostKeys implements HostKeyVerifier {
     private final Set<String> fingerprints = new HashSet<>();
     private volatile @Nullable String refused;
 
-    HostKeys(String written) {
-        this.written = written;
+    HostKeys(String setting) {
+        // In known_hosts, such a line has a comment, a revoked key or that of an authority.
+        this.written = setting.replaceAll("(?m)^\\h*[#@].*", "");
         for (Matcher found = KEY.matcher(written); found.find(); ) {
             String key = found.group();
             ByteString bytes = requireNonNullElse(ByteString.decodeBase64(key), ByteString.EMPTY);

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An SSH connection with one SFTP channel, on which several threads may have requests under way. Paths are raw. */
 final class SftpLogin {
-    private static final int LAST_REPLY_MS = 1000;
+    private static final int LAST_REPLY_MS = 5000;
 
     private final SshConnection ssh;
     private final SFTPEngine sftp;
@@ -82,7 +82,7 @@ final class SftpLogin {
     }
 
     /** Does not wait for the reply, which says nothing of what was read. */
-    private void release(byte[] handle) throws IOException {
+    private synchronized void release(byte[] handle) throws IOException {
         lastClose = sftp.request(sftp.newRequest(PacketType.CLOSE).putString(handle));
     }
 

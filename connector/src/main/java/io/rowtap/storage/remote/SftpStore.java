@@ -144,10 +144,12 @@ final class SftpStore extends ServerStore<SftpLogin> {
             try {
                 return connection.read(path, size);
             } catch (IOException e) {
-                if (isMissing(e) || !mayShare || !wasFit || !connection.isShared()) {
+                if (isMissing(e) || !mayShare || !connection.isShared()) {
                     throw failure(e, path);
                 }
-                shared.stopSharing();
+                if (wasFit) {
+                    shared.stopSharing();
+                }
             } finally {
                 shared.leave(connection);
             }

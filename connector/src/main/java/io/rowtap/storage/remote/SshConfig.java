@@ -32,7 +32,7 @@ import org.slf4j.helpers.NOPLogger;
 /** What Rowtap offers an SSH server, best first. The library's own lists have broken algorithms, and slow ones in front. */
 final class SshConfig extends ConfigImpl {
     /** How the message starts with which a weak group ends the connection. */
-    static final String SMALL_GROUP = "has chosen a weak group for the key exchange";
+    static final String WEAK_GROUP = "has chosen a weak group for the key exchange";
 
     /** The library would log each login, and each failure that it also throws. */
     private static final LoggerFactory NO_LOG = new LoggerFactory() {
@@ -79,10 +79,10 @@ final class SshConfig extends ConfigImpl {
                 new ECDHNistP.Factory256(),
                 new ECDHNistP.Factory384(),
                 new ECDHNistP.Factory521(),
-                new LargeGroups(),
                 DHGroups.Group16SHA512(),
                 DHGroups.Group18SHA512(),
                 DHGroups.Group14SHA256(),
+                new LargeGroups(),
                 new ExtInfoClientFactory()));
         setCipherFactories(List.of(
                 GcmCiphers.AES128GCM(),
@@ -116,7 +116,7 @@ final class SshConfig extends ConfigImpl {
                     int bits = ((DH) dh).getP().bitLength();
                     if (bits < 2048) {
                         throw new TransportException(
-                                SMALL_GROUP + " (" + bits + " bits). Ask its operator for one of 2048 or more");
+                                WEAK_GROUP + " (" + bits + " bits). Ask its operator for one of 2048 or more");
                     }
                     return done;
                 }

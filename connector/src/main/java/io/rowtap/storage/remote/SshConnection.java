@@ -92,7 +92,7 @@ final class SshConnection extends SSHClient {
                             + ", which sftp.host.key does not name. Ask the server's operator whether it is right, and then set it");
         } else if (said.matches("(?is).*too many authentication.*")) {
             throw refusedLogin(credentials);
-        } else if (Stream.of(SshConfig.SMALL_GROUP, SshPassword.UNANSWERED, SftpChannel.REFUSED)
+        } else if (Stream.of(SshConfig.WEAK_GROUP, SshPassword.UNANSWERED, SftpChannel.REFUSED)
                 .anyMatch(said::startsWith)) {
             throw new LocatedException(server + " " + said);
         } else if (mismatch.matches()) {

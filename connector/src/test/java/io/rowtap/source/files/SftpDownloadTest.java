@@ -137,7 +137,7 @@ class SftpDownloadTest {
             Rig rig = table(server);
             assertThat(rig.failure()).contains("a.csv");
             List<Long> ids = Rig.idsOf(rig.topic("c.t"));
-            assertThat(ids).hasSizeLessThan(300 * PIECE / 100).isEqualTo(Rig.range(1, ids.size()));
+            assertThat(ids).isNotEmpty().hasSizeLessThan(300 * PIECE / 100).isEqualTo(Rig.range(1, ids.size()));
         }
     }
 

@@ -21,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import okhttp3.tls.HeldCertificate;
@@ -108,7 +109,12 @@ class SftpLoginTest {
             assertThat(table(server, "sftp.host.key=").failure()).contains(fingerprint, "sftp.host.key");
             assertThat(table(server, "sftp.host.key=SHA256:" + "A".repeat(43)).failure())
                     .contains(fingerprint);
-            assertReads(table(server, "sftp.host.key=" + server.hostKeyLine()));
+            assertReads(table(server, "sftp.host.key=# ours\n" + server.hostKeyLine()));
+            for (String marker : List.of("@revoked * ", "# ")) {
+                assertThat(table(server, "sftp.host.key=" + marker + server.hostKeyLine())
+                                .failure())
+                        .contains(fingerprint);
+            }
         }
     }
 
@@ -275,7 +281,7 @@ class SftpLoginTest {
     }
 
     @Test
-    void aShellThatPrintsTextFailsTheTableAtOnce() {
+    void aShellThatPrintsTextIsNamedAsTheCause() {
         try (DebianServer server = DebianServer.openSshWith("ForceCommand echo Welcome")) {
             assertThat(table(server).failure()).contains("answers with text in place of SFTP");
         }
@@ -367,16 +373,20 @@ class SftpLoginTest {
 
     @Test
     void aServerThatNeverGreetsOrNeverStartsSftpIsGivenUp() throws IOException {
+        AtomicBoolean asked = new AtomicBoolean();
         try (ServerSocket mute = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 SftpStoreServer server = SftpStoreServer.with((channel, sftp) -> new SftpSubsystem(channel, sftp) {
                     @Override
-                    protected void doInit(Buffer request, int id) {}
+                    protected void doInit(Buffer request, int id) {
+                        asked.set(true);
+                    }
                 })) {
             for (String uri : List.of("sftp://127.0.0.1:" + mute.getLocalPort() + "/a.csv", server.uri("a.csv"))) {
-                assertThat(table(server, "table.t.uri=" + uri, "timeout.ms=1000", "retry.timeout.ms=0")
+                assertThat(table(server, "table.t.uri=" + uri, "timeout.ms=4000", "retry.timeout.ms=0")
                                 .failure())
                         .contains("silent for longer than timeout.ms");
             }
+            assertThat(asked).isTrue();
         }
     }
 }
