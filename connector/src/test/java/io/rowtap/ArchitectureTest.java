@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** Every package under io.rowtap. Each may use only those before it. */
     private static final List<String> ORDER =
-            List.of(("text settings token path row detect format decode sql offset retry storage keyed source tls"
+            List.of(("text settings token path row detect format decode sql offset retry storage keyed source tls ssh"
                             + " http aws http.auth storage.remote paging source.rest source.files source.document rsd.syntax rsd.vendor rsd.run rsd"
                             + " mark slice sent mode output state plan engine preview connect avro json")
                     .split(" ", -1));

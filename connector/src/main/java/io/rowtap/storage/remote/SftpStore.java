@@ -6,6 +6,9 @@ import io.rowtap.retry.RetriableSourceException;
 import io.rowtap.settings.Settings;
 import io.rowtap.source.ReplyBudget;
 import io.rowtap.source.SourceContext;
+import io.rowtap.ssh.SftpLogin;
+import io.rowtap.ssh.SshConnection;
+import io.rowtap.ssh.SshCredentials;
 import io.rowtap.storage.Entry;
 import io.rowtap.storage.Store;
 import java.io.ByteArrayInputStream;
@@ -20,6 +23,7 @@ import net.schmizz.sshj.sftp.FileMode;
 import net.schmizz.sshj.sftp.RemoteResourceInfo;
 import net.schmizz.sshj.sftp.Response.StatusCode;
 import org.apache.commons.io.function.IOSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** SFTP, by password or key, from a server whose host key the settings name. */
 final class SftpStore extends ServerStore<SftpLogin> {
@@ -31,16 +35,31 @@ final class SftpStore extends ServerStore<SftpLogin> {
         super(access, 22);
         Settings settings = access.settings();
         this.hostKeys = settings.find(StoreSettings.SFTP_HOST_KEY).orElse("");
-        this.credentials =
-                new SshCredentials(login != null ? login : settings.get(AuthSettings.USER), password, settings);
+        this.credentials = credentials(login != null ? login : settings.get(AuthSettings.USER), password, settings);
         this.shared =
                 new SharedLogins(this, settings.get(SourceContext.CONCURRENCY).steady());
     }
 
+    /** Reads the key at once, so that one which cannot be read shows in validation. */
+    private static SshCredentials credentials(String user, @Nullable String password, Settings settings) {
+        try {
+            return new SshCredentials(
+                    user,
+                    password,
+                    settings.find(StoreSettings.SFTP_KEY).orElse(null),
+                    settings.find(StoreSettings.SFTP_KEY_PASSWORD).orElse(null));
+        } catch (IOException e) {
+            throw settings.mistake(
+                    StoreSettings.SFTP_KEY,
+                    "it is no private key that Rowtap can read, or sftp.private.key.password does not open it. Some keys in PKCS #8 or "
+                            + "PuTTY form must be converted to OpenSSH form, by ssh-keygen -p -f FILE or PuTTYgen's export");
+        }
+    }
+
     @Override
     SftpLogin connect() throws IOException {
-        SshConnection ssh = new SshConnection(server, new HostKeys(hostKeys), connectTimeoutMs);
-        return new SftpLogin(ssh, ssh.startSftp(host, port, credentials), timeoutMs);
+        return new SshConnection(server, hostKeys, RawNames.CHARSET, connectTimeoutMs)
+                .startSftp(host, port, credentials, timeoutMs);
     }
 
     @Override

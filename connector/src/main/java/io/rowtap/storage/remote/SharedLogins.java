@@ -1,6 +1,7 @@
 package io.rowtap.storage.remote;
 
 import io.rowtap.Stop;
+import io.rowtap.ssh.SftpLogin;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.rowtap.storage.remote;
+package io.rowtap.ssh;
 
 import static java.util.Objects.requireNonNullElse;
 

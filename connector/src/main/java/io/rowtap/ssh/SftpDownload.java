@@ -1,4 +1,4 @@
-package io.rowtap.storage.remote;
+package io.rowtap.ssh;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -31,12 +31,12 @@ final class SftpDownload extends InputStream {
     /** 4 MB. No more than that comes in a round trip, unless the reader asks for more at once. */
     private static final int PIECES_AHEAD = 128;
 
-    private record Piece(long start, int length, Promise<Response, SFTPException> reply) {}
+    private record AskedPiece(long start, int length, Promise<Response, SFTPException> reply) {}
 
     private final SFTPEngine sftp;
     private final byte[] handle;
     private final Closeable release;
-    private final Deque<Piece> asked = new ArrayDeque<>();
+    private final Deque<AskedPiece> asked = new ArrayDeque<>();
 
     /** One piece is asked for from here on, which shows whether the file does end here. */
     private long expectedEnd;
@@ -99,15 +99,15 @@ final class SftpDownload extends InputStream {
         }
     }
 
-    private Piece ask(long start, int length) throws IOException {
+    private AskedPiece ask(long start, int length) throws IOException {
         Request read = sftp.newRequest(PacketType.READ)
                 .putString(handle)
                 .putUInt64(start)
                 .putUInt32(length);
-        return new Piece(start, length, sftp.request(read));
+        return new AskedPiece(start, length, sftp.request(read));
     }
 
-    private void receive(Piece piece) throws IOException {
+    private void receive(AskedPiece piece) throws IOException {
         Response reply = piece.reply.retrieve(sftp.getTimeoutMs(), MILLISECONDS);
         if (reply.getType() == PacketType.STATUS) {
             reply.ensureStatusIs(Response.StatusCode.EOF);

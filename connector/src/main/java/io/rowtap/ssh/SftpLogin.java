@@ -1,4 +1,4 @@
-package io.rowtap.storage.remote;
+package io.rowtap.ssh;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -25,8 +25,8 @@ import net.schmizz.sshj.sftp.SFTPException;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** An SSH connection with one SFTP channel, on which several threads may have requests under way. Paths are raw. */
-final class SftpLogin {
+/** An SSH connection with one SFTP channel, on which several threads may have requests under way. */
+public final class SftpLogin {
     private static final int LAST_REPLY_MS = 5000;
 
     private final SshConnection ssh;
@@ -43,34 +43,34 @@ final class SftpLogin {
     }
 
     /** {@code UNKNOWN} unless the failure is the server's reply. */
-    static StatusCode statusOf(IOException e) {
+    public static StatusCode statusOf(IOException e) {
         return e instanceof SFTPException failure ? failure.getStatusCode() : StatusCode.UNKNOWN;
     }
 
     /** Makes the library's timeout the one that all other connections have. */
-    static IOException plainly(IOException e) {
+    public static IOException plainly(IOException e) {
         return e.getCause() instanceof TimeoutException ? new SocketTimeoutException() : e;
     }
 
-    String home() throws IOException {
+    public String home() throws IOException {
         return sftp.canonicalize(".");
     }
 
-    FileAttributes stat(String path) throws IOException {
+    public FileAttributes stat(String path) throws IOException {
         return sftp.stat(path);
     }
 
     /** Without {@code .} and {@code ..}. */
-    List<RemoteResourceInfo> list(String folder) throws IOException {
-        byte[] handle = handleOf(sftp.newRequest(PacketType.OPENDIR).putString(folder, RawNames.CHARSET));
+    public List<RemoteResourceInfo> list(String folder) throws IOException {
+        byte[] handle = handleOf(sftp.newRequest(PacketType.OPENDIR).putString(folder, ssh.getRemoteCharset()));
         List<RemoteResourceInfo> entries = new RemoteDirectory(sftp, folder, handle).scan(RemoteResourceSelector.ALL);
         release(handle);
         return entries;
     }
 
-    InputStream open(String path, long size) throws IOException {
+    public InputStream open(String path, long size) throws IOException {
         byte[] handle = handleOf(sftp.newRequest(PacketType.OPEN)
-                .putString(path, RawNames.CHARSET)
+                .putString(path, ssh.getRemoteCharset())
                 .putUInt32(OpenMode.toMask(Set.of(OpenMode.READ)))
                 .putFileAttributes(FileAttributes.EMPTY));
         return new SftpDownload(sftp, handle, size, () -> release(handle));
@@ -87,7 +87,7 @@ final class SftpLogin {
     }
 
     /** Gives one byte more if the file has grown. A failure that is no reply of the server ends the login. */
-    byte[] read(String path, int size) throws IOException {
+    public byte[] read(String path, int size) throws IOException {
         if (reading.incrementAndGet() > 1) {
             shared = true;
         }
@@ -104,16 +104,16 @@ final class SftpLogin {
     }
 
     /** Whether it has ever had two files open. */
-    boolean isShared() {
+    public boolean isShared() {
         return shared;
     }
 
-    boolean isFit() {
+    public boolean isFit() {
         return ssh.isConnected() && sftp.getSubsystem().isOpen();
     }
 
     /** Lets the server close the last file first, or its log would show a broken transfer. The caller does not wait for that. */
-    void close() {
+    public void close() {
         Promise<Response, SFTPException> awaited = lastClose;
         if (awaited == null || awaited.isFulfilled()) {
             IOUtils.closeQuietly(ssh);

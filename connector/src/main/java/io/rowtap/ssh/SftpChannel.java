@@ -1,9 +1,10 @@
-package io.rowtap.storage.remote;
+package io.rowtap.ssh;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
 import java.util.concurrent.TimeoutException;
 import net.schmizz.sshj.common.Buffer;
 import net.schmizz.sshj.common.Message;
@@ -19,8 +20,8 @@ final class SftpChannel extends SessionChannel {
     /** How the message starts with which a refusal ends the connection. */
     static final String REFUSED = "does not offer SFTP";
 
-    SftpChannel(Connection connection) {
-        super(connection, RawNames.CHARSET);
+    SftpChannel(Connection connection, Charset names) {
+        super(connection, names);
     }
 
     /** Saves a round trip as OpenSSH's client does: SFTP's first request follows without waiting for the reply. */

@@ -1,4 +1,4 @@
-package io.rowtap.storage.remote;
+package io.rowtap.ssh;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -6,6 +6,7 @@ import io.rowtap.LocatedException;
 import io.rowtap.RowtapException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
+import java.nio.charset.Charset;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Matcher;
@@ -21,7 +22,7 @@ import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches an SSH server, logs in and starts SFTP, or says why it cannot. */
-final class SshConnection extends SSHClient {
+public final class SshConnection extends SSHClient {
     /** SFTP sends only what it is asked for, so the server need not wait for leave to send more. */
     private static final int WINDOW = 1 << 30;
 
@@ -34,11 +35,17 @@ final class SshConnection extends SSHClient {
     /** Why it ended. The library's thread may know that before the caller has begun to wait for it. */
     private volatile @Nullable String end;
 
-    /** @param timeoutMs for all of {@link #startSftp} */
-    SshConnection(String server, HostKeys known, int timeoutMs) {
+    /**
+     * @param server its address, for messages
+     * @param hostKeys the text that names those which are trusted
+     * @param names how the server's file names become text
+     * @param timeoutMs for all of {@link #startSftp}
+     */
+    public SshConnection(String server, String hostKeys, Charset names, int timeoutMs) {
         super(new SshConfig());
         this.server = server;
-        this.known = known;
+        this.known = new HostKeys(hostKeys);
+        setRemoteCharset(names);
         addHostKeyVerifier(known);
         setConnectTimeout(timeoutMs);
         conn.setWindowSize(WINDOW);
@@ -52,7 +59,8 @@ final class SshConnection extends SSHClient {
     }
 
     /** Throws a {@link LocatedException} for what a retry cannot mend. After any failure it is closed. */
-    SFTPEngine startSftp(String host, int port, SshCredentials credentials) throws IOException {
+    public SftpLogin startSftp(String host, int port, SshCredentials credentials, int replyTimeoutMs)
+            throws IOException {
         // The library would wait for ever for the first words of SSH and of SFTP.
         CompletableFuture<Void> inTime = new CompletableFuture<Void>().orTimeout(getConnectTimeout(), MILLISECONDS);
         var unused = inTime.exceptionally(late -> {
@@ -64,7 +72,7 @@ final class SshConnection extends SSHClient {
             if (!credentials.logIn(this)) {
                 throw refusedLogin(credentials);
             }
-            return new SFTPEngine(this).init();
+            return new SftpLogin(this, new SFTPEngine(this).init(), replyTimeoutMs);
         } catch (IOException | RuntimeException e) {
             String said = Objects.requireNonNullElse(end, RowtapException.describe(e));
             IOUtils.closeQuietly(this);
@@ -76,7 +84,7 @@ final class SshConnection extends SSHClient {
 
     @Override
     public Session startSession() throws ConnectionException, TransportException {
-        SessionChannel channel = new SftpChannel(conn);
+        SessionChannel channel = new SftpChannel(conn, getRemoteCharset());
         channel.open();
         return channel;
     }

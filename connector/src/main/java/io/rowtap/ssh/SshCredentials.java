@@ -1,4 +1,4 @@
-package io.rowtap.storage.remote;
+package io.rowtap.ssh;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,7 +6,6 @@ import com.hierynomus.sshj.userauth.keyprovider.OpenSSHKeyV1KeyFile;
 import com.jcraft.jsch.JSch;
 import com.jcraft.jsch.JSchException;
 import com.jcraft.jsch.KeyPair;
-import io.rowtap.settings.Settings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Collection;
@@ -23,28 +22,29 @@ import net.schmizz.sshj.userauth.method.AuthPublickey;
 import org.jspecify.annotations.Nullable;
 
 /** A user with a key, a password, both or neither. */
-final class SshCredentials {
-    final String user;
+public final class SshCredentials {
+    public final String user;
     private final @Nullable String password;
     private final @Nullable KeyProvider key;
 
     /** The ways to log in that the server has named. Any other would count as a failed attempt, or end the connection. */
     private volatile Collection<String> firstMethods = List.of();
 
-    /** Reads the key at once, so that one which cannot be read shows in validation. */
-    SshCredentials(String user, @Nullable String password, Settings settings) {
+    /** @throws IOException if the key cannot be read */
+    public SshCredentials(String user, @Nullable String password, @Nullable String key, @Nullable String passphrase)
+            throws IOException {
         this.user = user;
         this.password = password;
-        this.key = settings.find(StoreSettings.SFTP_KEY)
-                .map(text -> readKey(text, settings))
-                .orElse(null);
+        this.key = key == null ? null : readKey(key, passphrase);
     }
 
     /** With the JDK alone, sshj cannot decrypt a key in PEM form. So JSch opens each, and hands it over in OpenSSH's. */
-    private static KeyProvider readKey(String text, Settings settings) {
+    private static KeyProvider readKey(String text, @Nullable String passphrase) throws IOException {
         try {
             KeyPair pair = KeyPair.load(new JSch(), text.replace("\\n", "\n").getBytes(UTF_8), null);
-            settings.find(StoreSettings.SFTP_KEY_PASSWORD).ifPresent(phrase -> pair.decrypt(phrase.getBytes(UTF_8)));
+            if (passphrase != null) {
+                pair.decrypt(passphrase.getBytes(UTF_8));
+            }
             if (pair.isEncrypted()) {
                 throw new JSchException("the key is still encrypted");
             }
@@ -53,12 +53,9 @@ final class SshCredentials {
             OpenSSHKeyV1KeyFile file = new OpenSSHKeyV1KeyFile();
             file.init(plain.toString(UTF_8), null);
             return new KeyPairWrapper(file.getPublic(), file.getPrivate());
-        } catch (JSchException | IOException | RuntimeException e) {
+        } catch (JSchException | RuntimeException e) {
             // What a wrong passphrase makes of a key can fail in any way.
-            throw settings.mistake(
-                    StoreSettings.SFTP_KEY,
-                    "it is no private key that Rowtap can read, or sftp.private.key.password does not open it. Some keys in PKCS #8 or "
-                            + "PuTTY form must be converted to OpenSSH form, by ssh-keygen -p -f FILE or PuTTYgen's export");
+            throw new IOException(e);
         }
     }
 
